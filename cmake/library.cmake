@@ -1,0 +1,74 @@
+# The library, helixgrad::helixgrad, and its float64 twin for gradient checks, helixgrad::float64.
+
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
+if(HELIXGRAD_OPENMP)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+endif()
+
+# Headers sit beside their sources; these links make <helixgrad/layers/gru.hpp> find them.
+set(HELIXGRAD_INCLUDE ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${HELIXGRAD_INCLUDE}/helixgrad)
+foreach(folder engine autograd layers models tools)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${HELIXGRAD_INCLUDE}/helixgrad/${folder} SYMBOLIC)
+endforeach()
+
+# Settings for everything that this project compiles. Contraction is off, so that the source alone says which
+# operations round, and a value is the same bytes in a loop's body and in its tail.
+function(helixgrad_configure target)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${HELIXGRAD_INCLUDE}>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-unknown-pragmas -ffp-contract=off -fno-math-errno)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>) # GCC 12 misreads std::string's +
+  if(HELIXGRAD_WERROR AND NOT "TEST" IN_LIST ARGN)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+  if(HELIXGRAD_SANITIZE)
+    target_compile_definitions(${target} PRIVATE HELIXGRAD_SANITIZE)
+    target_compile_options(${target} PUBLIC -fsanitize=${HELIXGRAD_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(${target} PUBLIC -fsanitize=${HELIXGRAD_SANITIZE})
+  endif()
+endfunction()
+
+# Compiles the kernel source for one instruction set into `library`. Renaming Eigen gives each level its own copy of
+# Eigen's inline functions.
+function(helixgrad_add_level library level)
+  set(target ${library}_${level})
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/engine/kernels/level.cpp)
+  helixgrad_configure(${target})
+  set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
+  target_link_libraries(${target} PRIVATE Eigen3::Eigen)
+  target_compile_definitions(${target} PRIVATE HELIXGRAD_LEVEL=${level} HELIXGRAD_LEVEL_NAME="${level}"
+    Eigen=Eigen_${level} $<TARGET_PROPERTY:${library},INTERFACE_COMPILE_DEFINITIONS>)
+  # GCC 12 reports its own AVX-512 header's deliberately undefined vectors as uninitialised.
+  target_compile_options(${target} PRIVATE -O2 -Wno-ignored-attributes ${ARGN}
+    $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops -funswitch-loops -Wno-uninitialized -Wno-maybe-uninitialized>)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+function(helixgrad_add_library library)
+  add_library(${library} STATIC ${ARGN})
+  helixgrad_configure(${library})
+  target_link_libraries(${library} PUBLIC Eigen3::Eigen
+    PRIVATE Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<$<BOOL:${HELIXGRAD_OPENMP}>:OpenMP::OpenMP_CXX>)
+  helixgrad_add_level(${library} baseline)
+endfunction()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/*.cpp ${PROJECT_SOURCE_DIR}/autograd/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/engine/kernels/level.cpp$")
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/*.cpp)
+list(FILTER model_sources EXCLUDE REGEX "/models/analysis/[^/]*$")
+
+helixgrad_add_library(helixgrad ${core_sources} ${model_sources})
+add_library(helixgrad::helixgrad ALIAS helixgrad)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  target_compile_definitions(helixgrad PRIVATE HELIXGRAD_X86_LEVELS)
+  helixgrad_add_level(helixgrad avx2 -mavx2 -mfma)
+  helixgrad_add_level(helixgrad avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma)
+endif()
+
+helixgrad_add_library(helixgrad_float64 EXCLUDE_FROM_ALL ${core_sources})
+add_library(helixgrad::float64 ALIAS helixgrad_float64)
+target_compile_definitions(helixgrad_float64 PUBLIC HELIXGRAD_FLOAT64)

@@ -1,0 +1,20 @@
+// Chooses the instruction set at run time.
+#pragma once
+
+#include <span>
+
+#include <helixgrad/engine/kernels/table.hpp>
+
+namespace helixgrad {
+
+/// The kernels in use: the best that this CPU runs, capped by HELIXGRAD_ISA=baseline|avx2|avx512.
+const Kernels& kernels();
+
+/// Every level that this CPU runs, the plainest first.
+std::span<const Kernels* const> supported_kernels();
+
+/// Switches the whole process to one of supported_kernels(). For tests and benchmarks: weights packed for another
+/// level must not be used afterwards.
+void use_kernels(const Kernels& level);
+
+}  // namespace helixgrad

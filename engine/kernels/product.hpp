@@ -1,0 +1,108 @@
+// The one matrix-product kernel behind dense layers, convolutions, GRUs, attention and RBF distances.
+#pragma once
+
+#include <helixgrad/engine/kernels/vector.hpp>
+
+namespace helixgrad::HELIXGRAD_LEVEL {
+
+#if defined(__AVX512F__) || defined(__aarch64__)
+constexpr int kTileVectors = 4;  // 32 registers: 24 sums, 4 vectors of b and one value of a
+#else
+constexpr int kTileVectors = 2;  // 16 registers: 12 sums, 2 vectors of b and one value of a
+#endif
+constexpr Index kPanel = kTileVectors * kLanes;
+
+/// Narrow tiles are taller, until their row addresses would no longer fit in the integer registers.
+constexpr int tile_rows(int vectors) {
+  return vectors <= 2 && kTileVectors > vectors ? 10 : 6 * kTileVectors / vectors;
+}
+
+/// One tile of c, whose sums stay in registers from the first k to the last. Each step loads a row of b once and
+/// uses it kRows times, which is what lets the multipliers, not the loads, set the pace.
+template <int kRows, int kVectors, class Last>
+[[gnu::noinline]] void tile(const Product& p, Index row, Index column, const Real* panel, Last last) {
+  const auto each_vector = [last](auto body) __attribute__((always_inline)) {
+#pragma GCC unroll 4
+    for (int v = 0; v < kVectors - 1; ++v) body(v, Whole{v * kLanes});
+    body(kVectors - 1, last);
+  };
+  Vec sums[kRows][kVectors];
+  each_vector([&](int v, auto at) {
+    const Vec bias = p.bias != nullptr ? at.load(p.bias + column) : Vec{};
+#pragma GCC unroll 12
+    for (int i = 0; i < kRows; ++i) sums[i][v] = bias;
+  });
+
+  const Index a_row = p.a_row, a_step = p.a_step, b_step = p.b_step;
+  for (Index segment = 0; segment < p.segments; ++segment) {
+    const Real* a = p.a + segment * p.a_segment + row * a_row;
+    const Real* b = panel + segment * p.b_segment;
+    for (Index k = p.depth; k > 0; --k, a += a_step, b += b_step) {
+      Vec b_row[kVectors];
+      each_vector([&](int v, auto at) { b_row[v] = at.load(b); });
+#pragma GCC unroll 12
+      for (int i = 0; i < kRows; ++i) {
+        const Vec a_value = splat(a[i * a_row]);
+#pragma GCC unroll 4
+        for (int v = 0; v < kVectors; ++v) sums[i][v] = madd(a_value, b_row[v], sums[i][v]);
+      }
+    }
+  }
+
+  const Target c{{p.c.rows[row] + column, p.c.rows.stride}, p.c.accumulate};
+#pragma GCC unroll 12
+  for (int i = 0; i < kRows; ++i) each_vector([&](int v, auto at) { put(c, i, at, sums[i][v]); });
+}
+
+/// Calls body.operator()<count>(), turning a number from 1 to kMost into a template argument.
+template <int kMost>
+[[gnu::always_inline]] inline void with_constant(Index count, auto body) {
+  if constexpr (kMost > 1) {
+    if (count < kMost) return with_constant<kMost - 1>(count, body);
+  }
+  body.template operator()<kMost>();
+}
+
+/// Every tile of one panel of columns. The last two share their rows evenly, as a very short tile is slow.
+template <int kVectors>
+void panel_tiles(const Product& p, Index column, const Real* panel, auto last) {
+  constexpr int kMost = tile_rows(kVectors);
+  for (Index row = 0, rows = 0; row < p.rows; row += rows) {
+    const Index left = p.rows - row;
+    rows = left >= Index{2} * kMost ? kMost : left > kMost ? (left + 1) / 2 : left;
+    with_constant<kMost>(rows, [&]<int kRows>() { tile<kRows, kVectors>(p, row, column, panel, last); });
+  }
+}
+
+inline void product(const Product& p) {
+  for (Index column = 0; column < p.columns; column += kPanel) {
+    const Index width = lesser(kPanel, p.columns - column);
+    const Real* panel = p.b + column / kPanel * p.b_panel;
+    with_constant<kTileVectors>(divide_up(width, kLanes), [&]<int kVectors>() {
+      constexpr Index kLast = (kVectors - 1) * kLanes;
+      if (width % kLanes == 0) {
+        panel_tiles<kVectors>(p, column, panel, Whole{kLast});
+      } else {
+        panel_tiles<kVectors>(p, column, panel, Part{kLast, width - kLast});
+      }
+    });
+  }
+}
+
+/// y[j][i] = x[i][j], by square blocks that are turned in registers.
+inline void transpose(Extent extent, Rows x, Rows y) {
+  for_lanes(extent.rows, [=](auto down) {
+    const Index rows = lesser(kLanes, extent.rows - down.first);
+    for_lanes(extent.columns, [=](auto across) {
+      packet::PacketBlock<Vec, kLanes> block;
+      for (Index i = 0; i < kLanes; ++i) block.packet[i] = i < rows ? across.load(x[down.first + i]) : Vec{};
+      packet::ptranspose(block);
+      const Index columns = lesser(kLanes, extent.columns - across.first);
+      for (Index j = 0; j < kLanes; ++j) {
+        if (j < columns) down.store(y[across.first + j], block.packet[j]);
+      }
+    });
+  });
+}
+
+}  // namespace helixgrad::HELIXGRAD_LEVEL

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <helixgrad/engine/kernels/functions.hpp>
+
+namespace helixgrad::HELIXGRAD_LEVEL {
+
+/// y = softmax(scale · x) along each row, for scale > 0. Taking the row's maximum off first keeps exp in range.
+/// If `log_sums` is given, it receives log Σ exp(scale · x) of each row.
+/// Each stage runs over a band of rows before the next starts, so that the CPU can overlap their latencies.
+inline void softmax(Extent extent, Rows x, Real scale, Rows y, Real* log_sums) {
+  const Index width = extent.columns;
+  for_lanes(extent.rows, [=](auto band) {
+    const Index top = band.first, rows = lesser(kLanes, extent.rows - top);
+    Real largest[kLanes] = {}, totals[kLanes] = {};
+    for (Index i = 0; i < rows; ++i) largest[i] = max_row(width, x[top + i]);
+    for (Index i = 0; i < rows; ++i) {
+      totals[i] = sum_row(width, [&](auto at) {
+        const Vec power = exp((at.load(x[top + i]) - largest[i]) * scale);
+        at.store(y[top + i], power);
+        return power;
+      });
+    }
+    for (Index i = 0; i < rows; ++i) {
+      const Real share = 1 / totals[i];
+      for_lanes(width, [=](auto at) { at.store(y[top + i], at.load(y[top + i]) * share); });
+    }
+    if (log_sums != nullptr) band.store(log_sums, Whole{}.load(largest) * scale + packet::plog(Whole{}.load(totals)));
+  });
+}
+
+/// dx = scale · y (dy - y·dy) along each row.
+inline void softmax_gradient(Extent extent, Rows y, Rows dy, Real scale, Rows dx) {
+  for (Index i = 0; i < extent.rows; ++i) {
+    const Real mean = sum_row(extent.columns, [=](auto at) { return at.load(y[i]) * at.load(dy[i]); });
+    for_lanes(extent.columns, [=](auto at) { at.store(dx[i], scale * at.load(y[i]) * (at.load(dy[i]) - mean)); });
+  }
+}
+
+}  // namespace helixgrad::HELIXGRAD_LEVEL

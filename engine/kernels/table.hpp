@@ -1,0 +1,141 @@
+// The vector kernels, as a table of functions on pointers and sizes. One source (level.cpp) fills one table per
+// instruction set. Kernels run on the calling thread and allocate nothing.
+#pragma once
+
+#include <cstdint>
+
+#include <helixgrad/engine/types.hpp>
+
+namespace helixgrad {
+
+/// The size of a two-dimensional piece of work.
+struct Extent {
+  Index rows, columns;
+};
+
+/// Rows of consecutive values, `stride` apart. A stride of 0 repeats one row.
+struct Rows {
+  Real* data;
+  Index stride;
+  [[gnu::always_inline]] Real* operator[](Index row) const { return data + row * stride; }
+};
+
+/// An input of zip: rows of values or, if `repeats`, rows of one value each that stands for every column.
+struct Operand {
+  Rows rows;
+  bool repeats = false;
+};
+
+/// Where a kernel's result goes: over what is there, or added to it.
+struct Target {
+  Rows rows;
+  bool accumulate = false;
+};
+
+enum class Unary { kIdentity, kRelu, kSigmoid, kTanh, kExp, kLog, kSqrt };
+enum class Binary { kAdd, kSubtract, kMultiply, kDivide };
+enum class Reduction { kSum, kMax };
+
+/// c[i][j] = bias[j] + Σ_s Σ_k a[s a_segment + i a_row + k a_step] · b[s b_segment + k b_step + place(j)],
+/// where place(j) = (j / panel) b_panel + j % panel. Any strides of `a` are equally fast, so transposing it is
+/// free. Segments s let one call sum over several rows of a convolution's kernel, with no im2col copy.
+struct Product {
+  Index rows, columns, depth;
+  const Real* a;
+  Index a_row, a_step;
+  const Real* b;
+  Index b_step, b_panel;
+  Target c;
+  const Real* bias = nullptr;
+  Index segments = 1, a_segment = 0, b_segment = 0;
+};
+
+/// Value i is kept, and scaled by 1 / (1 - rate), if a hash of the key and i says so.
+struct DropoutMask {
+  std::uint64_t key;
+  Real rate;
+};
+
+/// y = (x - mean) scale + shift per column, then ReLU if asked.
+struct ColumnAffine {
+  const Real *mean, *scale, *shift;
+  bool relu;
+};
+
+/// One output row of a pooling: window j covers `height` rows and columns [j stride, j stride + width) of the image,
+/// as far as they exist.
+struct PoolRow {
+  Reduction kind;  ///< kSum gives the mean
+  Index outputs, channels, image_width, height, width, stride;
+};
+
+/// One time step of a GRU, for some rows of the batch. See autograd/ops/gru.cpp for the equations.
+struct GruStep {
+  Extent extent;  ///< batch rows by units
+  bool reset_after;
+  Rows gates;     ///< r, z and n side by side
+  Rows reset;     ///< q, the term that the reset gate multiplies or gives
+  Rows previous;  ///< the state before this step
+};
+
+/// One update of one run of weights: g = gradient_scale · gradient + l2 · w, and w shrinks by `keep` first.
+struct WeightUpdate {
+  Index count;
+  Real* weights;
+  const Real* gradient;
+  Real *first_moment, *second_moment;
+  Real gradient_scale, l2, keep, rate, beta1, beta2, epsilon;
+};
+
+struct Kernels {
+  const char* name;
+  Index lanes;  ///< values per vector
+  Index panel;  ///< columns per register tile
+
+  // product.hpp
+  void (*product)(const Product&);
+  void (*transpose)(Extent, Rows x, Rows y);
+
+  // elementwise.hpp
+  void (*map)(Unary, Extent, Rows x, Target y);
+  void (*map_gradient)(Unary, Extent, Rows y, Rows dy, Target dx);
+  void (*zip)(Binary, Extent, Operand a, Operand b, Target y);
+  void (*dropout)(DropoutMask, Index first, Index count, const Real* x, Real* y);
+  void (*gather)(Extent, const Real* table, const Index* chosen, Real* y);
+  void (*scatter_add)(Extent, const Real* x, const Index* chosen, Real* table);
+
+  // reduce.hpp
+  void (*reduce)(Reduction, Index groups, Extent, const Real* x, Real scale, Real* y);
+  void (*max_gradient)(Index groups, Extent, const Real* x, const Real* y, const Real* dy, Target dx);
+  void (*argmax)(Extent, Rows x, Index* positions);
+  Real (*dot)(Index count, const Real* a, const Real* b);
+  void (*pool)(const PoolRow&, const Real* x, Real* y);
+  void (*pool_gradient)(const PoolRow&, const Real* x, const Real* y, const Real* dy, Real* dx);
+
+  // softmax.hpp
+  void (*softmax)(Extent, Rows x, Real scale, Rows y, Real* log_sums);
+  void (*softmax_gradient)(Extent, Rows y, Rows dy, Real scale, Rows dx);
+
+  // normalize.hpp
+  void (*column_moments)(Extent, const Real* x, const Real* origin, Real* sums);
+  void (*column_affine)(Extent, const ColumnAffine&, const Real* x, Real* y);
+  void (*column_affine_sums)(Extent, const ColumnAffine&, const Real* x, const Real* dy, Real* sums);
+  void (*batch_norm_gradient)(Extent, const ColumnAffine&, const Real* x, const Real* dy, const Real* line, Real* dx);
+  void (*standardize_rows)(Extent, const Real* x, Real epsilon, Real* y, Real* scales);
+  void (*standardize_rows_gradient)(Extent, const Real* y, const Real* scales, const Real* dy, Real* dx);
+
+  // recurrent.hpp
+  void (*gru_state)(const GruStep&, Rows state);
+  void (*gru_state_gradient)(const GruStep&, Rows d_state, Rows carry);
+  void (*gru_reset_gradient)(const GruStep&, Rows d_reset, Rows carry);
+
+  // radial.hpp
+  void (*radial_activate)(Extent, Index features, const Real* x, const Real* gamma, Real* y);
+  void (*radial_pull)(Extent, const Real* points, const Real* weights, const Real* gamma, Real* pull, Real* d_gamma);
+
+  // update.hpp
+  void (*sgd)(const WeightUpdate&);
+  void (*adam)(const WeightUpdate&);
+};
+
+}  // namespace helixgrad

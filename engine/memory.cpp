@@ -1,0 +1,130 @@
+#include <algorithm>
+#include <memory>
+#include <mutex>
+#include <new>
+
+#include <helixgrad/engine/memory.hpp>
+#include <helixgrad/engine/system.hpp>
+
+namespace helixgrad {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+constexpr std::size_t kLargestGrowth = std::size_t{256} << 20U;
+
+// A sanitizer only sees overruns of blocks that it allocated itself.
+#ifdef HELIXGRAD_SANITIZE
+constexpr bool kPooled = false;
+#else
+constexpr bool kPooled = true;
+#endif
+
+constexpr std::size_t aligned(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+}  // namespace
+
+/// Best-fit allocation from a short list of free ranges. A pool lives until its thread has ended and its last
+/// block has come back.
+class Pool {
+ public:
+  void* take(std::size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    auto best = best_fit(bytes);
+    if (best == free_.end()) best = grow(bytes);
+    std::byte* start = best->start;
+    best->start += bytes;
+    best->bytes -= bytes;
+    if (best->bytes == 0) free_.erase(best);
+    ++users_;
+    return start;
+  }
+
+  /// Gives back a block or, with no arguments, the thread's own hold on the pool.
+  void give_back(std::byte* start = nullptr, std::size_t bytes = 0) {
+    std::unique_lock lock(mutex_);
+    if (start != nullptr) add_free({start, bytes});
+    if (--users_ > 0) return;
+    lock.unlock();
+    delete this;
+  }
+
+  std::size_t reserved() const { return reserved_; }
+
+ private:
+  struct Range {
+    std::byte* start;
+    std::size_t bytes;
+  };
+  struct FreeChunk {
+    void operator()(std::byte* chunk) const { ::operator delete (chunk, std::align_val_t{kHugePage}); }
+  };
+  using Position = std::vector<Range>::iterator;
+
+  Position best_fit(std::size_t bytes) {
+    auto best = free_.end();
+    for (auto range = free_.begin(); range != free_.end(); ++range) {
+      if (range->bytes == bytes) return range;
+      if (range->bytes > bytes && (best == free_.end() || range->bytes < best->bytes)) best = range;
+    }
+    return best;
+  }
+
+  /// Chunks double in size. Their last cache line stays unused, so that ranges of two chunks never merge.
+  Position grow(std::size_t bytes) {
+    const std::size_t size = aligned(std::max(bytes + kAlignment, std::min(reserved_, kLargestGrowth)), kHugePage);
+    chunks_.emplace_back(static_cast<std::byte*>(::operator new (size, std::align_val_t{kHugePage})));
+    advise_huge_pages(chunks_.back().get(), size);
+    reserved_ += size;
+    return add_free({chunks_.back().get(), size - kAlignment});
+  }
+
+  Position add_free(Range range) {
+    auto next = std::ranges::lower_bound(free_, range.start, std::less{}, &Range::start);
+    if (next != free_.end() && range.start + range.bytes == next->start) {
+      *next = {range.start, range.bytes + next->bytes};
+    } else {
+      next = free_.insert(next, range);
+    }
+    if (next == free_.begin() || next[-1].start + next[-1].bytes != next->start) return next;
+    next[-1].bytes += next->bytes;
+    return free_.erase(next) - 1;
+  }
+
+  std::mutex mutex_;
+  std::vector<Range> free_;  // by address
+  std::vector<std::unique_ptr<std::byte, FreeChunk>> chunks_;
+  std::size_t reserved_ = 0;
+  std::size_t users_ = 1;  // live blocks, and the thread
+};
+
+namespace {
+
+Pool& thread_pool() {
+  struct Leave {
+    void operator()(Pool* pool) const { pool->give_back(); }
+  };
+  thread_local const std::unique_ptr<Pool, Leave> pool(new Pool);
+  return *pool;
+}
+
+}  // namespace
+
+BlockHeader* acquire_block(std::size_t bytes) {
+  bytes += sizeof(BlockHeader);
+  if (!kPooled) return new (::operator new (bytes, std::align_val_t{kAlignment})) BlockHeader{nullptr, bytes, 1};
+  bytes = aligned(bytes, kAlignment);
+  Pool& pool = thread_pool();
+  return new (pool.take(bytes)) BlockHeader{&pool, bytes, 1};
+}
+
+void release_block(BlockHeader* block) noexcept {
+  if (kPooled) {
+    block->pool->give_back(reinterpret_cast<std::byte*>(block), block->bytes);
+  } else {
+    ::operator delete (block, std::align_val_t{kAlignment});
+  }
+}
+
+std::size_t reserved_bytes() { return thread_pool().reserved(); }
+
+}  // namespace helixgrad

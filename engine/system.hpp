@@ -1,0 +1,32 @@
+// Everything that the library asks of the operating system or the CPU's control registers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+
+namespace helixgrad {
+
+/// The CPUs that this process may use, given its affinity mask and its container's quota.
+int available_cpus();
+
+/// Asks for huge pages, which spare large tensors most of their page faults and TLB misses.
+void advise_huge_pages(void* memory, std::size_t bytes);
+
+/// Returns once the file's contents are on the disk; false on failure.
+bool sync_to_disk(std::FILE* file);
+
+/// Treats denormal numbers as zero on this thread until the end of the scope. Arithmetic on them can be a hundred
+/// times slower, and trained weights and small gradients produce many.
+class FlushDenormals {
+ public:
+  FlushDenormals();
+  ~FlushDenormals();
+  FlushDenormals(const FlushDenormals&) = delete;
+  FlushDenormals& operator=(const FlushDenormals&) = delete;
+
+ private:
+  std::uint64_t mode_before_;
+};
+
+}  // namespace helixgrad
