@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <cmath>
+
+#include <helixgrad/autograd/ops/normalization.hpp>
+#include <helixgrad/engine/dispatch.hpp>
+#include <helixgrad/engine/reduce.hpp>
+#include <helixgrad/engine/threads.hpp>
+
+namespace helixgrad {
+namespace {
+
+/// Each channel's mean and variance over the batch, which also move the running statistics.
+RunningStatistics observe_batch(const Tensor& x, const RunningStatistics& running, Real keep) {
+  const Index channels = x.columns(), rows = x.rows();
+  if (rows == 0) fail("batch_norm: cannot train on an empty batch");
+  constexpr Index kSampled = 61;  // rows whose mean is near enough to the batch's to be the origin
+  const Tensor origin = Tensor::empty({channels});
+  const Index sampled = std::min(rows, kSampled);
+  kernels().reduce(Reduction::kSum, 1, {sampled, channels}, x.data(), 1 / static_cast<Real>(sampled), origin.data());
+  const Tensor sums = parallel_sum(rows, 2 * channels, {2, channels}, [&](Index begin, Index end, Real* total) {
+    kernels().column_moments({end - begin, channels}, &x[begin * channels], origin.data(), total);
+  });
+
+  RunningStatistics batch{Tensor::empty({channels}), Tensor::empty({channels}), {}};
+  const auto count = static_cast<Real>(rows);
+  const Real rate = std::max(1 - keep, 1 / ++running.batches[0]), unbiased = count / std::max<Real>(1, count - 1);
+  for (Index c = 0; c < channels; ++c) {
+    const Real offset = sums[c] / count;
+    batch.mean[c] = origin[c] + offset;
+    batch.variance[c] = std::max<Real>(sums[channels + c] / count - offset * offset, 0);
+    running.mean[c] += rate * (batch.mean[c] - running.mean[c]);
+    running.variance[c] += rate * (unbiased * batch.variance[c] - running.variance[c]);
+  }
+  return batch;
+}
+
+}  // namespace
+
+/// Saves x and the statistics. With s = 1 / sqrt(variance + ε), x̂ = s (x - mean), and g = dy behind the ReLU:
+///   d_shift = Σ g,  d_scale = Σ g x̂,  dx = scale s (g - mean(g) - x̂ mean(g x̂)).
+/// The two means are x's effect on the batch's statistics, so in prediction they drop out.
+Variable batch_norm(Variable x, const Variable& scale, const Variable& shift, const RunningStatistics& running,
+                    bool training, const BatchNormOptions& options) {
+  const Index channels = x.value().columns(), rows = x.value().rows();
+  for (const Tensor* tensor : {&scale.value(), &shift.value(), &running.mean, &running.variance}) {
+    if (tensor->shape() != Shape{channels})
+      fail("batch_norm: input ", x.shape(), " does not fit weights ", tensor->shape());
+  }
+  const RunningStatistics used = training ? observe_batch(x.value(), running, options.keep) : running;
+  const Tensor deviation = zip(Binary::kAdd, used.variance, Tensor::scalar(options.epsilon));
+  map(Unary::kSqrt, deviation, {deviation});
+  const Tensor gain = zip(Binary::kDivide, scale.value(), deviation);
+  const ColumnAffine affine{used.mean.data(), gain.data(), shift.value().data(), options.relu};
+  const Tensor y = is_recording() ? Tensor::empty(x.shape()) : x.value().recycled();
+  parallel_for(rows, 2 * channels, [&](Index begin, Index end) {
+    kernels().column_affine({end - begin, channels}, affine, &x.value()[begin * channels], &y[begin * channels]);
+  });
+
+  const std::array behind_affine{used.mean, gain, shift.value()};
+  return record(
+      "batch_norm", y, {x, scale, shift}, [=, x = x.value(), kept = behind_affine](const Tensor& dy, Gradients& dx) {
+        const Tensor sums = parallel_sum(rows, 3 * channels, {2, channels}, [&](Index begin, Index end, Real* total) {
+          kernels().column_affine_sums({end - begin, channels}, affine, &x[begin * channels], &dy[begin * channels],
+                                       total);
+        });
+        const Tensor d_scale = dx[1], d_shift = dx[2];
+        const Real share = training ? 1 / static_cast<Real>(rows) : 0;
+        for (Index c = 0; c < channels; ++c) {
+          d_shift[c] += sums[c];
+          d_scale[c] += sums[channels + c] / deviation[c];
+          sums[c] *= share;
+          sums[channels + c] *= share / (deviation[c] * deviation[c]);
+        }
+        if (!dx.wanted(0)) return;
+        Tensor term = dy.recycled();
+        parallel_for(rows, 3 * channels, [&](Index begin, Index end) {
+          const Index first = begin * channels;
+          kernels().batch_norm_gradient({end - begin, channels}, affine, &x[first], &dy[first], sums.data(),
+                                        &term[first]);
+        });
+        dx.add(0, std::move(term));
+      });
+}
+
+/// Saves y and each row's s = 1 / sqrt(variance + ε): dx = s (dy - mean(dy) - y mean(dy y)).
+Variable standardize(const Variable& x, Real epsilon) {
+  const Index width = x.value().columns(), rows = x.value().rows();
+  const Tensor y = Tensor::empty(x.shape()), scales = Tensor::empty({rows});
+  parallel_for(rows, 4 * width + 64, [&](Index begin, Index end) {
+    kernels().standardize_rows({end - begin, width}, &x.value()[begin * width], epsilon, &y[begin * width],
+                               &scales[begin]);
+  });
+  return record("standardize", y, {x}, [=](const Tensor& dy, Gradients& dx) {
+    Tensor term = dy.recycled();
+    parallel_for(rows, 4 * width + 64, [&](Index begin, Index end) {
+      const Index first = begin * width;
+      kernels().standardize_rows_gradient({end - begin, width}, &y[first], &scales[begin], &dy[first], &term[first]);
+    });
+    dx.add(0, std::move(term));
+  });
+}
+
+}  // namespace helixgrad

@@ -1,0 +1,150 @@
+// Reverse-mode differentiation. An op computes its value, then calls record() with its inputs and a function that
+// turns the gradient of the value into theirs. Variable::backward() calls those functions from the loss down.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include <helixgrad/engine/elementwise.hpp>
+#include <helixgrad/engine/scoped.hpp>
+#include <helixgrad/engine/tensor.hpp>
+
+namespace helixgrad {
+
+class Gradients;
+
+/// One entry of the tape. It keeps no value: whatever the gradient needs, the op's function has captured.
+struct Node {
+  struct Input {
+    std::shared_ptr<Node> node;  ///< null if this input wants no gradient
+    Shape shape;
+  };
+
+  Node() = default;
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+  virtual ~Node();
+
+  /// Calls the op's function, then frees what it captured.
+  virtual void propagate(const Tensor& /*dy*/, Gradients& /*dx*/) {}
+
+  const char* op = nullptr;  ///< null for a leaf
+  PoolVector<Input> inputs;  ///< emptied by backward()
+  Tensor gradient;           ///< the sum so far; undefined before the first term
+  bool lent = false;         ///< whether `gradient` is shared only with the op that is writing to it
+  Index depth = 0;           ///< the longest path to a leaf
+  bool queued = false;
+};
+
+/// A tensor and, if it depends on a trainable value, its place on the tape.
+class Variable {
+ public:
+  /// No value: stands for an absent input, such as a bias.
+  Variable() = default;
+
+  /// A constant.
+  Variable(Tensor value) : value_(std::move(value)) {}
+  Variable(Tensor value, std::shared_ptr<Node> node) : value_(std::move(value)), node_(std::move(node)) {}
+
+  /// A leaf, whose gradient backward() computes and keeps.
+  static Variable trainable(Tensor value);
+
+  const Tensor& value() const { return value_; }
+  const Shape& shape() const { return value_.shape(); }
+  bool defined() const { return value_.defined(); }
+  const std::shared_ptr<Node>& node() const { return node_; }
+  bool is_leaf() const { return node_ != nullptr && node_->op == nullptr; }
+
+  /// A leaf's gradient, summed over every backward() since the last clear_gradient(); undefined if there was none.
+  const Tensor& gradient() const;
+  void clear_gradient() const;
+
+  /// Differentiates this scalar. The tape behind it is used up.
+  void backward() const;
+
+  /// The same for any shape, given the gradient of this value.
+  void backward(Tensor seed) const;
+
+ private:
+  Tensor value_;
+  std::shared_ptr<Node> node_;
+};
+
+/// Where an op's function puts the gradients of its inputs, which are numbered as in record().
+class Gradients {
+ public:
+  explicit Gradients(Node& node) : node_(node) {}
+
+  /// Whether anything depends on this input's gradient. If not, computing it is harmless but wasted.
+  bool wanted(Index input) const { return node_.inputs[input].node != nullptr; }
+  const Shape& shape(Index input) const { return node_.inputs[input].shape; }
+
+  /// Adds a term. The first one is kept without a copy.
+  void add(Index input, Tensor term);
+
+  /// The sum so far, to add to: `array(dx[0]) += ...`.
+  Tensor operator[](Index input);
+
+  /// For kernels that can either store or add, which spares the first term a pass of zeros. Write every value,
+  /// and write destinations in the order of asking: two inputs may be the same variable.
+  Destination destination(Index input);
+
+  /// Those of the first `count` inputs; undefined where none is wanted.
+  PoolVector<Destination> destinations(Index count);
+
+ private:
+  Node& node_;
+};
+
+namespace detail {
+
+inline thread_local bool recording = true;
+
+template <class Backward>
+struct Recorded final : Node {
+  explicit Recorded(Backward backward) : function(std::move(backward)) {}
+  void propagate(const Tensor& dy, Gradients& dx) override {
+    (*function)(dy, dx);
+    function.reset();
+  }
+  std::optional<Backward> function;
+};
+
+}  // namespace detail
+
+inline bool is_recording() { return detail::recording; }
+
+/// Until the end of the scope, ops on this thread record nothing.
+class NoGradient : Scoped<bool> {
+ public:
+  NoGradient() : Scoped(detail::recording, false) {}
+};
+
+/// Makes y the result of an op on `inputs`. `backward(dy, dx)` adds each input's gradient to dx, given dy, the
+/// gradient of y. It runs at most once, so it may overwrite what only it has captured.
+template <class Backward, class Inputs = std::initializer_list<std::reference_wrapper<const Variable>>>
+Variable record(const char* op, Tensor y, const Inputs& inputs, Backward backward) {
+  Index depth = 0;
+  for (const Variable& input : inputs) {
+    if (input.node() != nullptr) depth = std::max(depth, input.node()->depth + 1);
+  }
+  if (depth == 0 || !is_recording()) return y;
+  using Entry = detail::Recorded<Backward>;
+  auto node = std::allocate_shared<Entry>(PoolAllocator<Entry>(), std::move(backward));
+  node->op = op;
+  node->depth = depth;
+  node->inputs.reserve(std::size(inputs));
+  for (const Variable& input : inputs) node->inputs.push_back({input.node(), input.shape()});
+  return {std::move(y), std::move(node)};
+}
+
+/// The multiply-adds of this thread's forward products so far, by the direct algorithm.
+inline thread_local Index multiply_adds = 0;
+
+/// Fails, naming the op and both shapes, unless they are equal.
+inline void expect_shape(const char* op, const char* what, const Shape& got, const Shape& expected) {
+  if (got != expected) fail(op, ": ", what, " has shape ", got, ", expected ", expected);
+}
+
+}  // namespace helixgrad

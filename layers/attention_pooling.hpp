@@ -1,0 +1,32 @@
+#pragma once
+
+#include <helixgrad/autograd/ops.hpp>
+#include <helixgrad/layers/dense.hpp>
+
+namespace helixgrad {
+
+/// Additive attention: reduces [batch, steps, features] to [batch, features] by a weighted sum of the steps.
+class AttentionPooling {
+ public:
+  struct Options {
+    Index features, hidden;
+  };
+
+  AttentionPooling(const Scope& scope, const Options& o)
+      : hidden_(scope / "hidden",
+                {.inputs = o.features, .outputs = o.hidden, .initializer = Initializer::normal(0.05F)}),
+        score_(scope / "score",
+               {.inputs = o.hidden, .outputs = 1, .bias = false, .initializer = Initializer::normal(0.05F)}) {}
+
+  /// softmax over the steps of tanh(x W + b) · u: [batch, 1, steps].
+  Variable weights(const Variable& x) const {
+    return softmax(reshape(score_(tanh(hidden_(x))), {x.shape()[0], 1, x.shape()[1]}));
+  }
+
+  Variable operator()(const Variable& x) const { return reshape(matmul(weights(x), x), x.shape().without(1)); }
+
+ private:
+  Dense hidden_, score_;
+};
+
+}  // namespace helixgrad

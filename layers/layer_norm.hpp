@@ -1,0 +1,24 @@
+#pragma once
+
+#include <helixgrad/autograd/ops/arithmetic.hpp>
+#include <helixgrad/autograd/ops/normalization.hpp>
+#include <helixgrad/autograd/parameters.hpp>
+
+namespace helixgrad {
+
+/// Standardises each row of [..., features] on its own, then scales and shifts each feature.
+class LayerNorm {
+ public:
+  LayerNorm(const Scope& scope, Index features, Real epsilon = 1e-3F)
+      : scale_(scope.parameter("scale", {features}, Initializer::constant(1))),
+        shift_(scope.parameter("shift", {features}, Initializer::constant(0))),
+        epsilon_(epsilon) {}
+
+  Variable operator()(const Variable& x) const { return standardize(x, epsilon_) * scale_ + shift_; }
+
+ private:
+  Variable scale_, shift_;
+  Real epsilon_;
+};
+
+}  // namespace helixgrad
