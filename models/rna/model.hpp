@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <helixgrad/models/rna/architecture.hpp>
+#include <helixgrad/models/training/predictor.hpp>
+#include <helixgrad/models/training/record.hpp>
+
+namespace helixgrad::rna {
+
+/// Trained networks that say, together, whether a window's centre base is modified. Threads may share one.
+class Model {
+ public:
+  Model(Architecture architecture, Base centre, std::vector<std::unique_ptr<Network>> members);
+
+  /// Each window's probability, which does not depend on the other windows.
+  std::vector<Real> predict(const Windows& windows) const;
+
+  const Architecture& architecture() const { return architecture_; }
+  Base centre() const { return centre_; }
+  const std::vector<std::unique_ptr<Network>>& members() const { return members_; }
+  Index multiply_adds_per_window() const { return predictor_.multiply_adds_per_row(); }
+
+  TrainingRecord record;
+
+  /// The probabilities given to unmodified validation windows, in rising order. Thresholds come from these.
+  std::vector<Real> negative_scores;
+
+ private:
+  Architecture architecture_;
+  Base centre_;
+  std::vector<std::unique_ptr<Network>> members_;
+  Predictor predictor_;
+};
+
+}  // namespace helixgrad::rna

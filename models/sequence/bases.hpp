@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace helixgrad {
+
+/// T and U are one base. Flipping both low bits of a known base gives its complement.
+enum Base : std::uint8_t { kA, kC, kG, kU, kUnknown };
+
+/// What kBaseCodes gives for a character that is not a base.
+inline constexpr std::uint8_t kNotABase = 0x80;
+
+/// Each character's Base. Either case is read; IUPAC's ambiguity codes, X and gaps are unknown bases.
+inline constexpr auto kBaseCodes = [] {
+  std::array<std::uint8_t, 256> codes{};
+  codes.fill(kNotABase);
+  const auto set = [&](std::string_view letters, Base base) {
+    for (const unsigned char letter : letters) codes[letter] = codes[letter | 0x20U] = base;
+  };
+  set("A", kA), set("C", kC), set("G", kG), set("TU", kU), set("NRYSWKMBDHVX-.", kUnknown);
+  return codes;
+}();
+
+constexpr Base complement(Base base) { return base == kUnknown ? base : static_cast<Base>(base ^ 3U); }
+constexpr char letter_of(Base base) { return std::string_view("ACGUN")[base]; }
+
+/// The fast way for the usual case: writes each letter's base, and returns whether all were A, C, G, T or U.
+bool translate_plain_bases(std::string_view letters, Base* bases);
+
+/// Fails on a character that is not a base.
+std::vector<Base> parse_bases(std::string_view letters);
+
+std::string letters_of(std::span<const Base> bases);
+
+/// For telling whether two sequences are identical; the same on every platform.
+std::uint64_t hash_bases(std::span<const Base> bases);
+
+}  // namespace helixgrad

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include <helixgrad/autograd/packed_weights.hpp>
+#include <helixgrad/models/training/network.hpp>
+
+namespace helixgrad {
+
+/// Gives the network's input for rows [begin, end). Several threads call it at once.
+using FeatureSource = FunctionRef<Tensor(Index begin, Index end)>;
+
+/// Runs networks whose weights will not change while it exists. It keeps no tape, and many threads may share it.
+/// Several networks vote softly: their probabilities are averaged.
+class Predictor {
+ public:
+  /// `example` is any one row of input; a trial run on it packs the weights. The networks must outlive this.
+  Predictor(std::vector<const Network*> members, const Tensor& example);
+
+  /// [count, classes]. Logits are divided by `temperature` first.
+  Tensor probabilities(Index count, FeatureSource features, Real temperature = 1) const;
+
+  /// The first member's: [count, classes].
+  Tensor logits(Index count, FeatureSource features) const;
+
+  /// Of one member, for one row, by the direct algorithms.
+  Index multiply_adds_per_row() const { return multiply_adds_; }
+
+ private:
+  Tensor run(Index count, FeatureSource features, FunctionRef<Variable(const Variable&)> function) const;
+
+  std::vector<const Network*> members_;
+  Index classes_ = 0, multiply_adds_ = 0;
+  PackedWeights packed_;
+};
+
+}  // namespace helixgrad

@@ -1,0 +1,107 @@
+// The one training loop.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <helixgrad/autograd/optimizer.hpp>
+#include <helixgrad/autograd/schedule.hpp>
+#include <helixgrad/models/training/network.hpp>
+#include <helixgrad/models/training/split.hpp>
+
+namespace helixgrad {
+
+/// A labelled data set, whose inputs are built a batch at a time.
+struct Examples {
+  std::function<Tensor(std::span<const Index> rows)> features;  ///< called from several threads at once
+  std::span<const Index> labels;
+};
+
+enum class Monitor { kLoss, kAccuracy };
+
+struct TrainingOptions {
+  Index epochs = 10;
+  Index batch = 256;
+  Schedule schedule{};
+  OptimizerOptions optimizer{};
+  bool balance_classes = false;  ///< weigh each class equally in the loss, however many rows it has
+
+  /// The weights that come out are those of the best epoch on the held-out rows. Training stops after `patience`
+  /// epochs in which that score has not improved by `least_gain`; 0 never stops early.
+  Monitor monitor = Monitor::kLoss;
+  Index patience = 0;
+  Real least_gain = 0;
+
+  bool score_training_rows = false;  ///< also measure accuracy on a sample of the training rows, for reports
+};
+
+/// What was not measured is NaN.
+struct Epoch {
+  Real training_loss, training_accuracy, validation_loss, validation_accuracy;
+};
+
+struct History {
+  std::vector<Epoch> epochs;
+  Index kept = 0;  ///< the number, from 1, of the epoch whose weights were kept
+};
+
+/// Trains one network a step at a time. Shuffles and dropout masks follow from the seed, the epoch and the step, so
+/// state() is all that a later run needs to go on exactly as this one would have.
+class Trainer {
+ public:
+  /// The network, examples and split must outlive the trainer.
+  Trainer(const Network& network, const Examples& examples, const Split& split, const TrainingOptions& options,
+          Random random);
+
+  bool finished() const;
+
+  /// One batch. After an epoch's last it validates, and after the last of all it restores the best weights.
+  void step();
+
+  const History& history() const { return history_; }
+  Index rows_done() const;
+  Index rows_planned() const { return options_.epochs * std::ssize(split_.training); }
+  Index epochs_planned() const { return options_.epochs; }
+
+  NamedTensors state() const;
+  void restore(const NamedTensors& state);
+
+ private:
+  struct Score {
+    Real loss, accuracy;
+  };
+  Score score(std::span<const Index> rows) const;
+  Real merit(const Epoch& epoch) const;
+  void shuffle();
+  void end_epoch();
+
+  const Network& network_;
+  const Examples& examples_;
+  const Split& split_;
+  TrainingOptions options_;
+  Random random_;
+  Optimizer optimizer_;
+  std::vector<Real> class_weights_;
+  Index batches_;
+
+  std::vector<Index> order_;
+  Index batch_ = 0;
+  Real loss_sum_ = 0;
+  History history_;
+  NamedTensors best_;
+};
+
+/// Lets a program show progress and keep checkpoints. To stop training, throw.
+class TrainingObserver {
+ public:
+  virtual ~TrainingObserver() = default;
+
+  /// Network number `member` of `members` is about to be trained. This is the moment to restore it.
+  virtual void started(Trainer& /*trainer*/, Index /*member*/, Index /*members*/) {}
+  virtual void stepped(const Trainer& /*trainer*/) {}
+};
+
+/// Runs a trainer to its end.
+History fit(Trainer trainer, TrainingObserver* observer = nullptr, Index member = 0, Index members = 1);
+
+}  // namespace helixgrad
