@@ -1,0 +1,65 @@
+// Whole training and prediction steps, through the same trainer and model as the program, encoding included.
+#include <helixgrad/models/rna/train.hpp>
+
+#include "measure.hpp"
+
+namespace helixgrad::bench {
+namespace {
+
+constexpr Index kWidth = 41;
+
+rna::LabelledWindows random_windows(Index count) {
+  Random random(1);
+  rna::LabelledWindows data{{kWidth}, {}};
+  for (Index i = 0; i < count * kWidth; ++i) data.windows.bases.push_back(static_cast<Base>(random.below(4)));
+  for (Index i = 0; i < count; ++i) data.labels.push_back(random.below(2));
+  return data;
+}
+
+/// The backward pass has two products for each of the forward pass's.
+void time_training(benchmark::State& state, const Network& network, const Examples& examples, TrainingOptions options) {
+  options.batch = state.range(0);
+  options.epochs = 1000000;
+  const Split split{all_rows(std::ssize(examples.labels)), {}};
+  Trainer trainer(network, examples, split, options, Random(1));
+  const auto step = [&] { trainer.step(); };
+  measure(state, options.batch, 3 * work_of(step), step);
+}
+
+void train_rna(benchmark::State& state, const std::string& name) {
+  const rna::Architecture architecture = rna::architecture_named(name);
+  const rna::LabelledWindows data = random_windows(256 * state.range(0));
+  const Examples examples{[&](auto rows) { return rna::encode(data.windows, rows, architecture.encoding); },
+                          data.labels};
+  time_training(state, *rna::build_network(architecture, Random(1)), examples, {.schedule = {.peak = 1e-4}});
+}
+
+void predict_rna(benchmark::State& state, const std::string& name) {
+  const rna::Architecture architecture = rna::architecture_named(name);
+  std::vector<std::unique_ptr<Network>> members;
+  members.push_back(rna::build_network(architecture, Random(1)));
+  const rna::Model model(architecture, kC, std::move(members));
+  const rna::Windows windows = random_windows(state.range(0)).windows;
+  measure(state, windows.size(), windows.size() * model.multiply_adds_per_window(),
+          [&] { benchmark::DoNotOptimize(model.predict(windows)); });
+}
+
+template <class Function>
+void add(const char* job, const std::string& name, Function function, std::initializer_list<Index> batches) {
+  auto* entry = benchmark::RegisterBenchmark(text(job, '/', name).c_str(), function, name);
+  entry->ArgName("batch")->UseRealTime()->Unit(benchmark::kMillisecond);
+  for (const Index batch : batches) entry->Arg(batch);
+}
+
+}  // namespace
+
+void register_networks() {
+  add("train", "dscga", train_rna, {128, 1024});
+  add("train", "dscga-small", train_rna, {128});
+  add("train", "compact", train_rna, {256});
+  add("predict", "dscga", predict_rna, {1, 480});
+  add("predict", "dscga-small", predict_rna, {1, 3072});
+  add("predict", "compact", predict_rna, {1, 6144});
+}
+
+}  // namespace helixgrad::bench

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <exception>
+#include <string>
+
+#include <doctest/doctest.h>
+
+#include <helixgrad/engine/dispatch.hpp>
+#include <helixgrad/engine/tensor_file.hpp>
+#include <helixgrad/engine/threads.hpp>
+
+namespace helixgrad::test {
+
+/// What tests/reference/write_vectors.py stored for one case.
+inline NamedTensors reference(const std::string& name) {
+  static const TensorFile file = read_tensor_file(HELIXGRAD_SOURCE "/tests/reference/vectors.safetensors");
+  return tensors_under(file.tensors, name + "/");
+}
+
+inline NamedTensors cloned(NamedTensors tensors) {
+  for (auto& [name, tensor] : tensors) tensor = tensor.clone();
+  return tensors;
+}
+
+/// The largest difference, relative to the largest expected value or to 1 if that is less. NaN counts as infinite.
+inline double difference(const Tensor& got, const Tensor& expected) {
+  REQUIRE(got.defined());
+  REQUIRE(text(got.shape()) == text(expected.shape()));
+  double worst = 0, scale = 1;
+  for (Index i = 0; i < got.size(); ++i) {
+    const double gap = std::abs(static_cast<double>(got[i]) - expected[i]);
+    worst = std::isnan(gap) ? INFINITY : std::max(worst, gap);
+    scale = std::max<double>(scale, std::abs(expected[i]));
+  }
+  return worst / scale;
+}
+
+inline bool same_bytes(const Tensor& a, const Tensor& b) {
+  return a.shape() == b.shape() && std::memcmp(a.data(), b.data(), a.size() * sizeof(Real)) == 0;
+}
+
+template <class Body>
+void at_every_level(const Body& body) {
+  const Kernels& before = kernels();
+  for (const Kernels* level : supported_kernels()) {
+    INFO("instruction set ", std::string(level->name));
+    use_kernels(*level);
+    body();
+  }
+  use_kernels(before);
+}
+
+template <class Body>
+auto with_threads(int count, const Body& body) {
+  set_thread_count(count);
+  auto result = body();
+  set_thread_count(0);
+  return result;
+}
+
+inline bool contains(const std::string& whole, const std::string& part) {
+  return whole.find(part) != std::string::npos;
+}
+
+/// The message of what body() throws.
+template <class Body>
+std::string error_of(const Body& body) {
+  try {
+    body();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return "nothing was thrown";
+}
+
+#define CHECK_CONTAINS(whole, part)                     \
+  do {                                                  \
+    const std::string whole_text = whole;               \
+    INFO(whole_text);                                   \
+    CHECK(helixgrad::test::contains(whole_text, part)); \
+  } while (false)
+
+#define CHECK_ERROR(expression, part) \
+  CHECK_CONTAINS(helixgrad::test::error_of([&] { static_cast<void>(expression); }), part)
+
+}  // namespace helixgrad::test

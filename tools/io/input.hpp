@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <zlib.h>
+
+#include <helixgrad/engine/error.hpp>
+#include <helixgrad/engine/types.hpp>
+
+namespace helixgrad::tools {
+
+/// For headers and table rows. A line of sequence may be any length.
+inline constexpr std::size_t kLongestLine = std::size_t{1} << 20U;
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+
+/// Users' text as it goes into a message: in quotes, and cut if long.
+std::string shown(std::string_view text);
+
+/// The one way that helixgrad reads text: a file or "-" for standard input, gzipped or not, with any line ends.
+/// Readers on top of it see '\n' alone, and no byte-order mark.
+class Input {
+ public:
+  explicit Input(const std::string& path);
+
+  const std::string& name() const { return name_; }
+
+  /// The number, from 1, of the line that the next byte is on.
+  Index line() const { return line_; }
+
+  /// How much of the file has been read, or -1 for a pipe.
+  double share_read() const;
+
+  /// Unread text: empty only at the end. At the start it holds the first quarter megabyte, for recognising formats.
+  std::string_view peek() {
+    if (unread_.empty()) refill();
+    return unread_;
+  }
+
+  /// Consumes the rest of the current line, or as much of it as is at hand and `most` allows, without its '\n'.
+  std::string_view take_piece(std::size_t most = std::string_view::npos);
+  bool at_line_start() const { return at_line_start_; }
+
+  /// Consumes a whole line; false at the end.
+  bool read_line(std::string& line);
+
+  template <class... Parts>
+  [[noreturn]] void fail_at(Index line, const Parts&... parts) const {
+    fail(name_, ", line ", line, ": ", parts...);
+  }
+
+ private:
+  void refill();
+  void refuse_binary() const;
+
+  std::string name_;
+  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
+  double size_ = 0;
+  std::vector<char> buffer_;
+  std::string_view unread_;
+  Index line_ = 1;
+  bool at_line_start_ = true, after_carriage_return_ = false;
+};
+
+}  // namespace helixgrad::tools
