@@ -1,4 +1,6 @@
 // Whole training and prediction steps, through the same trainer and model as the program, encoding included.
+#include <helixgrad/models/classifiers/ae_prbfn.hpp>
+#include <helixgrad/models/classifiers/scaler.hpp>
 #include <helixgrad/models/rna/train.hpp>
 
 #include "measure.hpp"
@@ -44,6 +46,34 @@ void predict_rna(benchmark::State& state, const std::string& name) {
           [&] { benchmark::DoNotOptimize(model.predict(windows)); });
 }
 
+/// The paper's AE-PRBFN on standard normal features, from data that fit in the last-level cache, as the peer's do.
+struct CodonProblem {
+  explicit CodonProblem(Index rows)
+      : x(Tensor::normal({rows, 64}, 1, Random(2))), scaler(Scaler::fit(x, all_rows(rows))) {
+    for (Index row = 0; row < rows; ++row) labels.push_back(row % 4);
+  }
+
+  Tensor x;
+  Scaler scaler;
+  std::vector<Index> labels;
+  AePrbfn network{{.features = 64, .classes = 4}, Random(1)};
+};
+
+void train_codon(benchmark::State& state, const std::string& /*name*/) {
+  const CodonProblem p(16384);
+  time_training(state, p.network, {[&](auto rows) { return p.scaler(p.x, rows); }, p.labels},
+                {.optimizer = {.clip_norm = 1}});
+}
+
+void predict_codon(benchmark::State& state, const std::string& /*name*/) {
+  const CodonProblem p(state.range(0));
+  const Predictor predictor({&p.network}, p.x.slice(0, 1));
+  measure(state, p.x.rows(), p.x.rows() * predictor.multiply_adds_per_row(), [&] {
+    benchmark::DoNotOptimize(
+        predictor.logits(p.x.rows(), [&](Index begin, Index end) { return p.x.slice(begin, end); }));
+  });
+}
+
 template <class Function>
 void add(const char* job, const std::string& name, Function function, std::initializer_list<Index> batches) {
   auto* entry = benchmark::RegisterBenchmark(text(job, '/', name).c_str(), function, name);
@@ -57,6 +87,9 @@ void register_networks() {
   add("train", "dscga", train_rna, {128, 1024});
   add("train", "dscga-small", train_rna, {128});
   add("train", "compact", train_rna, {256});
+  add("train", "ae-prbfn", train_codon, {64});
+  add("predict", "ae-prbfn", predict_codon, {16384});
+  add("predict", "compact-small", predict_rna, {6144});
   add("predict", "dscga", predict_rna, {1, 480});
   add("predict", "dscga-small", predict_rna, {1, 3072});
   add("predict", "compact", predict_rna, {1, 6144});

@@ -14,7 +14,7 @@ function(helixgrad_add_tests name library)
 endfunction()
 
 file(GLOB library_tests CONFIGURE_DEPENDS engine/*.cpp autograd/*.cpp layers/*.cpp models/*.cpp)
-helixgrad_add_tests(library_tests helixgrad::helixgrad cases.cpp ${library_tests})
+helixgrad_add_tests(library_tests helixgrad::analysis cases.cpp ${library_tests})
 helixgrad_add_tests(gradient_tests helixgrad::float64 cases.cpp finite_differences.cpp)
 
 if(HELIXGRAD_TOOLS)

@@ -10,7 +10,7 @@ add_library(helixgrad_tools STATIC ${sources})
 helixgrad_configure(helixgrad_tools)
 target_compile_definitions(helixgrad_tools PRIVATE HELIXGRAD_VERSION="${PROJECT_VERSION}")
 target_include_directories(helixgrad_tools SYSTEM PUBLIC ${HELIXGRAD_LIBCSV_INCLUDE})
-target_link_libraries(helixgrad_tools PUBLIC helixgrad::helixgrad nlohmann_json::nlohmann_json ZLIB::ZLIB
+target_link_libraries(helixgrad_tools PUBLIC helixgrad::analysis nlohmann_json::nlohmann_json ZLIB::ZLIB
   PRIVATE CLI11::CLI11 ${HELIXGRAD_LIBCSV})
 # Parsing arguments takes no time, but optimising the parser takes long.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -35,7 +35,8 @@ inline void column_moments(Extent extent, const Real* x, const Real* origin, Rea
 
 inline void column_affine(Extent extent, const ColumnAffine& affine, const Real* x, Real* y) {
   for_rows(extent, [=, f = affine](Index i, auto at) {
-    const Vec value = madd(at.load(x + i * extent.columns) - at.load(f.mean), at.load(f.scale), at.load(f.shift));
+    const Vec shift = f.shift != nullptr ? at.load(f.shift) : Vec{};
+    const Vec value = madd(at.load(x + i * extent.columns) - at.load(f.mean), at.load(f.scale), shift);
     at.store(y + i * extent.columns, f.relu ? relu(value) : value);
   });
 }

@@ -56,7 +56,7 @@ struct DropoutMask {
   Real rate;
 };
 
-/// y = (x - mean) scale + shift per column, then ReLU if asked.
+/// y = (x - mean) scale + shift per column, then ReLU if asked. Going forwards, shift may be null.
 struct ColumnAffine {
   const Real *mean, *scale, *shift;
   bool relu;

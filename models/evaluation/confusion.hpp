@@ -15,6 +15,7 @@ struct ClassScores {
 /// as in scikit-learn.
 class Confusion {
  public:
+  Confusion() = default;
   Confusion(Index classes, std::span<const Index> truth, std::span<const Index> predicted);
   explicit Confusion(std::vector<std::vector<double>> counts);
 

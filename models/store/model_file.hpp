@@ -4,6 +4,7 @@
 #include <string>
 
 #include <helixgrad/engine/tensor_file.hpp>
+#include <helixgrad/models/codon/model.hpp>
 #include <helixgrad/models/rna/model.hpp>
 
 namespace helixgrad {
@@ -26,6 +27,8 @@ std::string serialize(const ModelFile& file);
 void write_model_file(const ModelFile& file, const std::string& path);
 
 ModelFile to_file(const rna::Model& model);
+ModelFile to_file(const codon::Model& model);
 rna::Model rna_model_from(const ModelFile& file);
+codon::Model codon_model_from(const ModelFile& file);
 
 }  // namespace helixgrad

@@ -39,11 +39,11 @@ Tensor Predictor::logits(Index count, FeatureSource features) const {
   return run(count, features, [&](const Variable& x) { return members_.front()->logits(x, {}); });
 }
 
-Tensor Predictor::probabilities(Index count, FeatureSource features, Real temperature) const {
+Tensor Predictor::probabilities(Index count, FeatureSource features) const {
   return run(count, features, [&](const Variable& x) {
     Variable total;
     for (const Network* member : members_) {
-      const Variable vote = softmax(temperature == 1 ? member->logits(x, {}) : member->logits(x, {}) / temperature);
+      const Variable vote = softmax(member->logits(x, {}));
       total = total.defined() ? total + vote : vote;
     }
     return members_.size() == 1 ? total : total / static_cast<Real>(members_.size());

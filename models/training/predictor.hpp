@@ -17,8 +17,8 @@ class Predictor {
   /// `example` is any one row of input; a trial run on it packs the weights. The networks must outlive this.
   Predictor(std::vector<const Network*> members, const Tensor& example);
 
-  /// [count, classes]. Logits are divided by `temperature` first.
-  Tensor probabilities(Index count, FeatureSource features, Real temperature = 1) const;
+  /// [count, classes].
+  Tensor probabilities(Index count, FeatureSource features) const;
 
   /// The first member's: [count, classes].
   Tensor logits(Index count, FeatureSource features) const;

@@ -7,14 +7,14 @@
 namespace helixgrad::tools {
 namespace {
 
+void add_tensor(Json& json, const std::string& name, const Shape& shape, bool trainable) {
+  json["parameters"] = json.value("parameters", Index{0}) + (trainable ? shape.size() : 0);
+  json["tensors"].push_back(
+      {{"name", name}, {"shape", std::vector(shape.begin(), shape.end())}, {"trainable", trainable}});
+}
+
 void add_layers(Json& json, const Parameters& parameters) {
-  json["parameters"] = parameters.trainable_count();
-  for (const Parameter& parameter : parameters.all()) {
-    const Shape& shape = parameter.variable.shape();
-    json["tensors"].push_back({{"name", parameter.name},
-                               {"shape", std::vector(shape.begin(), shape.end())},
-                               {"trainable", parameter.trainable()}});
-  }
+  for (const Parameter& p : parameters.all()) add_tensor(json, p.name, p.variable.shape(), p.trainable());
 }
 
 /// Nested keys as indented lines. Each network's epochs are summed up in one.
@@ -39,9 +39,19 @@ void inspect(const Common& common) {
   check_outputs({common.out}, {common.model});
   const ModelFile file = read_model_file(common.model);
   Json json{{"kind", file.kind}};
-  const rna::Model model = rna_model_from(file);
-  add_layers(json, model.members().front()->parameters());
-  json["multiply_adds"] = model.multiply_adds_per_window();
+  if (file.kind == "codon") {
+    const codon::Model model = codon_model_from(file);
+    if (const Network* network = model.classifier->network()) {
+      add_layers(json, network->parameters());
+    } else {
+      for (const auto& [name, tensor] : model.classifier->tensors()) add_tensor(json, name, tensor.shape(), true);
+    }
+    if (model.pairs != nullptr) json["pair_parameters"] = model.pairs->network()->parameters().trainable_count();
+  } else {
+    const rna::Model model = rna_model_from(file);
+    add_layers(json, model.members().front()->parameters());
+    json["multiply_adds"] = model.multiply_adds_per_window();
+  }
   json.update(Json::parse(file.description));
   if (common.json) return write_file(common.out, json_text(json));
 

@@ -6,6 +6,7 @@
 #include <helixgrad/models/evaluation/binary.hpp>
 #include <helixgrad/models/store/model_file.hpp>
 #include <helixgrad/tools/commands/rna.hpp>
+#include <helixgrad/tools/commands/scores.hpp>
 #include <helixgrad/tools/commands/supervisor.hpp>
 #include <helixgrad/tools/io/results.hpp>
 #include <helixgrad/tools/io/table.hpp>
@@ -77,19 +78,19 @@ void rna_evaluate(const Common& common, const RnaArguments& arguments) {
   const BinaryScores scores = score_binary(predict_with_progress(model, data.windows), data.labels);
   const Estimate gc_auc = area_under_roc(ranking(rna::gc_content(data.windows), data.labels));
 
-  Json json{{"count", scores.count}};
+  Json json = binary_scores(scores);
+  json["gc_auc"] = gc_auc.value;
+  json["gc_auc_interval"] = {gc_auc.low, gc_auc.high};
   TextTable table{{text(scores.count, " windows"), "value", "95% interval"}};
-  const auto add = [&](const char* key, const char* title, Estimate estimate) {
-    json[key] = estimate.value;
-    json[text(key, "_interval")] = {estimate.low, estimate.high};
-    table.push_back({title, fixed(estimate.value, 4), fixed(estimate.low, 4) + " to " + fixed(estimate.high, 4)});
-  };
-  add("sensitivity", "sensitivity", scores.sensitivity);
-  add("specificity", "specificity", scores.specificity);
-  add("accuracy", "accuracy", scores.accuracy);
-  add("mcc", "MCC", scores.mcc);
-  add("auc", "AUC", scores.auc);
-  add("gc_auc", "AUC of G+C content alone", gc_auc);
+  for (const auto& [key, title] : {std::pair("sensitivity", "sensitivity"),
+                                   {"specificity", "specificity"},
+                                   {"accuracy", "accuracy"},
+                                   {"mcc", "MCC"},
+                                   {"auc", "AUC"},
+                                   {"gc_auc", "AUC of G+C content alone"}}) {
+    const Json& interval = json[text(key, "_interval")];
+    table.push_back({title, fixed(json[key], 4), fixed(interval[0], 4) + " to " + fixed(interval[1], 4)});
+  }
   write_file(common.out, common.json ? json_text(json) : aligned(table));
 }
 

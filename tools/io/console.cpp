@@ -30,7 +30,7 @@ void print_line(const std::string& line) {
   std::ranges::replace_if(
       shown, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
   erase_bar();
-  std::cerr << shown + '\n';
+  std::cerr << (shown.ends_with('\n') ? shown : shown + '\n');
 }
 
 void print_note(const std::string& line) {

@@ -44,7 +44,7 @@ bool FastaReader::at_header() {
       std::string comment;
       input_.read_line(comment);
     } else if (text.front() == ' ' || text.front() == '\t' || text.starts_with(kByteOrderMark)) {
-      input_.take_piece(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 1);
+      input_.skip(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 1);
     } else {
       return text.front() == '>';
     }

@@ -43,6 +43,8 @@ class Input {
 
   /// Consumes the rest of the current line, or as much of it as is at hand and `most` allows, without its '\n'.
   std::string_view take_piece(std::size_t most = std::string_view::npos);
+  /// Passes over bytes that peek() has shown, as if they were not there.
+  void skip(std::size_t count) { unread_.remove_prefix(count); }
   bool at_line_start() const { return at_line_start_; }
 
   /// Consumes a whole line; false at the end.

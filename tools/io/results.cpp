@@ -7,6 +7,7 @@
 
 #include <helixgrad/engine/error.hpp>
 #include <helixgrad/tools/io/results.hpp>
+#include <helixgrad/tools/io/table.hpp>
 
 namespace helixgrad::tools {
 
@@ -47,6 +48,15 @@ std::string aligned(const TextTable& rows) {
     }
     table.erase(table.find_last_not_of(' ') + 1);
     table += '\n';
+  }
+  return table;
+}
+
+std::string delimited(const TextTable& rows, char separator) {
+  std::string table;
+  for (const auto& row : rows) {
+    for (const std::string& cell : row) table.append(text_cell(cell, separator)).push_back(separator);
+    table.back() = '\n';
   }
   return table;
 }

@@ -27,6 +27,9 @@ std::string fixed(double value, int decimals);
 using TextTable = std::vector<std::vector<std::string>>;
 std::string aligned(const TextTable& rows);
 
+/// As CSV or TSV, with every cell kept as text.
+std::string delimited(const TextTable& rows, char separator);
+
 /// Ends in a line end. Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(const Json& json);
 

@@ -49,6 +49,7 @@ bool CellParser::parse(std::string_view line, Cells& cells) {
   }
   if (!std::exchange(row_ended_, false)) return false;
   cells.resize(std::exchange(count_, 0));
+  if (csv_get_delim(&parser_) == ' ') std::erase(cells, "");  // a run of spaces is one gap
   return true;
 }
 

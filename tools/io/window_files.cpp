@@ -33,6 +33,13 @@ std::optional<std::size_t> named_sequence_column(const Cells& cells) {
   return find_column(cells, {"sequence", "seq", "sequences", "window", "rna"});
 }
 
+std::optional<std::size_t> named_label_column(const Cells& cells) {
+  return find_column(cells, {"label", "labels", "class", "target", "y"});
+}
+
+/// A title may hold the word "sequence", so a header is only known by that name beside a label's.
+bool is_header(const Cells& cells) { return named_sequence_column(cells) && named_label_column(cells); }
+
 struct Columns {
   std::size_t sequence;
   std::optional<std::size_t> label, id;
@@ -43,8 +50,7 @@ Columns find_columns(const TableReader& table, const Cells& header, bool labels)
   const Cells& row = table.cells();
   const auto longest =
       std::ranges::max_element(row, {}, [](const auto& cell) { return resembles_sequence(cell) ? cell.size() : 0; });
-  Columns columns{named_sequence_column(header).value_or(longest - row.begin()),
-                  find_column(header, {"label", "labels", "class", "target", "y"}),
+  Columns columns{named_sequence_column(header).value_or(longest - row.begin()), named_label_column(header),
                   find_column(header, {"id", "name", "sequence_id", "seq_id"})};
   if (!columns.id && header.empty() && columns.sequence > 0 && !parse_label(row[0])) columns.id = 0;
   if (columns.label || !labels) return columns;
@@ -60,13 +66,18 @@ Columns find_columns(const TableReader& table, const Cells& header, bool labels)
 }
 
 void read_table(Input& input, bool labels, Use use) {
+  const auto has_sequence = [](const Cells& cells) { return std::ranges::any_of(cells, resembles_sequence); };
   TableReader table(
-      input, [](const Cells& cells) { return std::ranges::any_of(cells, resembles_sequence); },
+      input, [&](const Cells& cells) { return has_sequence(cells) || is_header(cells); },
       "windows: expected FASTA, a sequence on each line, or a table with a column of sequences");
   table.next();
-  const Cells& above = table.title();
-  const bool headed = named_sequence_column(above) || (above.size() > 1 && above.size() == table.cells().size());
-  const Cells header = headed ? above : Cells{};
+  Cells header;
+  if (!has_sequence(table.cells())) {
+    header = table.cells();
+    if (!table.next()) return;
+  } else if (table.title().size() > 1 && table.title().size() == table.cells().size()) {
+    header = table.title();
+  }
   const Columns columns = find_columns(table, header, labels);
   std::vector<Base> bases;
   Index count = 0;

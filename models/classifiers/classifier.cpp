@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include <helixgrad/models/classifiers/ae_prbfn.hpp>
+#include <helixgrad/models/classifiers/classifier.hpp>
+#include <helixgrad/models/classifiers/perceptron.hpp>
+#include <helixgrad/models/classifiers/support_vectors.hpp>
+#include <helixgrad/models/classifiers/trees.hpp>
+
+namespace helixgrad {
+namespace {
+
+class NetworkClassifier final : public Classifier {
+ public:
+  NetworkClassifier(std::unique_ptr<Network> network, Index features)
+      : network_(std::move(network)), predictor_({network_.get()}, Tensor::zeros({1, features})) {}
+
+  Tensor scores(Index count, FeatureSource features) const override { return predictor_.logits(count, features); }
+  NamedTensors tensors() const override { return network_->parameters().tensors(); }
+  const Network* network() const override { return network_.get(); }
+
+ private:
+  std::unique_ptr<Network> network_;
+  Predictor predictor_;
+};
+
+}  // namespace
+
+std::vector<ClassifierSettings> known_classifiers(Recipe recipe) {
+  const ClassifierSettings full = recipe == Recipe::kPaper ? ClassifierSettings{}
+                                                           : ClassifierSettings{.attention = Attention::kSoft,
+                                                                                .shortcut = true,
+                                                                                .centroids = 256,
+                                                                                .seed_per_class = true,
+                                                                                .gamma = 0.2F};
+  ClassifierSettings no_attention = full, no_gamma = full;
+  no_attention.name = "no-attention", no_attention.attention = Attention::kNone, no_attention.shortcut = false;
+  no_gamma.name = "no-gamma", no_gamma.gamma = 1, no_gamma.train_gamma = false;
+  return {full,
+          no_attention,
+          no_gamma,
+          // φ = exp(-0.1 ‖x - c‖²) is γ = 0.2.
+          {.name = "rbfn",
+           .attention = Attention::kNone,
+           .centroids = 50,
+           .gamma = 0.2F,
+           .train_gamma = false,
+           .train_centroids = false},
+          {.name = "mlp", .family = Family::kPerceptron, .hidden = {128, 64}},
+          {.name = "svm", .family = Family::kSupportVectors},
+          {.name = "forest", .family = Family::kForest, .trees = 100},
+          {.name = "logistic", .family = Family::kPerceptron},
+          {.name = "adaboost", .family = Family::kBoosting, .trees = 50}};
+}
+
+ClassifierSettings classifier_named(const std::string& name, Recipe recipe) {
+  const std::vector<ClassifierSettings> all = known_classifiers(recipe);
+  const auto found = std::ranges::find(all, name, &ClassifierSettings::name);
+  if (found == all.end()) fail("there is no classifier named '", name, "'");
+  return *found;
+}
+
+std::unique_ptr<Classifier> as_classifier(std::unique_ptr<Network> network, Index features) {
+  return std::make_unique<NetworkClassifier>(std::move(network), features);
+}
+
+std::unique_ptr<Classifier> load_classifier(const ClassifierSettings& s, const NamedTensors& tensors) {
+  if (s.family == Family::kRadial) return as_classifier(std::make_unique<AePrbfn>(s, tensors), s.features);
+  if (s.family == Family::kPerceptron) return as_classifier(std::make_unique<Perceptron>(s, tensors), s.features);
+  if (s.family == Family::kSupportVectors) return std::make_unique<SupportVectors>(s, tensors);
+  return std::make_unique<Trees>(s, tensors);
+}
+
+std::unique_ptr<Classifier> learn_network(const Lesson& lesson) {
+  const ClassifierSettings& settings = lesson.settings;
+  const Random weights = lesson.random.fork("weights");
+  std::unique_ptr<Network> network;
+  if (settings.family == Family::kRadial) {
+    auto radial = std::make_unique<AePrbfn>(settings, weights);
+    radial->place_centroids(lesson);
+    network = std::move(radial);
+  } else if (settings.family == Family::kPerceptron) {
+    network = std::make_unique<Perceptron>(settings, weights, std::ssize(lesson.split.training));
+  } else {
+    fail("training '", settings.name, "' needs the analysis library");
+  }
+  lesson.record.members.push_back(
+      fit({*network, lesson.examples, lesson.split, lesson.options, lesson.random}, lesson.observer));
+  return as_classifier(std::move(network), settings.features);
+}
+
+}  // namespace helixgrad

@@ -1,0 +1,77 @@
+// Classifiers of feature vectors: AE-PRBFN and the models that it is compared with, behind one interface.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <helixgrad/models/training/predictor.hpp>
+#include <helixgrad/models/training/record.hpp>
+
+namespace helixgrad {
+
+enum class Family { kRadial, kPerceptron, kForest, kBoosting, kSupportVectors };
+
+/// How AE-PRBFN picks each row's attention from its label predictor's probabilities p.
+enum class Attention {
+  kNone,
+  kHard,  ///< that of the class argmax p
+  kSoft,  ///< the classes', averaged by p
+};
+
+/// Everything that shapes a classifier. The defaults are the published AE-PRBFN.
+struct ClassifierSettings {
+  std::string name = "ae-prbfn";
+  Family family = Family::kRadial;
+  Index features = 0, classes = 0;  ///< set from the data
+
+  Attention attention = Attention::kHard;
+  bool shortcut = false;  ///< add the label predictor's logits to the output
+  Index centroids = 32;
+  bool seed_per_class = false;  ///< k-means++ draws its seeds from each class in turn
+  Real gamma = 0.1F;
+  bool train_gamma = true, train_centroids = true;
+
+  std::vector<Index> hidden{};  ///< a perceptron's ReLU layers; with none it is logistic regression
+  Index trees = 0;
+};
+
+std::vector<ClassifierSettings> known_classifiers(Recipe recipe);
+ClassifierSettings classifier_named(const std::string& name, Recipe recipe);
+
+/// A trained classifier. Threads may share one.
+class Classifier {
+ public:
+  virtual ~Classifier() = default;
+
+  /// [count, classes]: higher is likelier, on about the scale of a log-probability.
+  virtual Tensor scores(Index count, FeatureSource features) const = 0;
+
+  virtual NamedTensors tensors() const = 0;
+
+  /// Null unless this is a neural network.
+  virtual const Network* network() const { return nullptr; }
+};
+
+std::unique_ptr<Classifier> load_classifier(const ClassifierSettings& settings, const NamedTensors& tensors);
+
+/// What a classifier learns from. Only networks look at the held-out rows, to choose their epoch.
+struct Lesson {
+  const ClassifierSettings& settings;
+  const Examples& examples;
+  const Split& split;
+  TrainingOptions options;
+  Random random;
+  TrainingRecord& record;  ///< receives the history and any notes
+  TrainingObserver* observer = nullptr;
+};
+
+using Learner = std::unique_ptr<Classifier> (*)(const Lesson&);
+
+/// Learns the network families. analysis::learn, outside the core library, learns all of them.
+std::unique_ptr<Classifier> learn_network(const Lesson& lesson);
+
+/// A network as a classifier.
+std::unique_ptr<Classifier> as_classifier(std::unique_ptr<Network> network, Index features);
+
+}  // namespace helixgrad

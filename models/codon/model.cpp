@@ -1,0 +1,31 @@
+#include <helixgrad/autograd/ops/rearrange.hpp>
+#include <helixgrad/models/codon/model.hpp>
+
+namespace helixgrad::codon {
+
+ClassifierSettings Model::pair_settings() const {
+  return {.name = "pairs", .family = Family::kPerceptron, .features = kPairFeatures, .classes = std::ssize(species)};
+}
+
+Tensor Model::pair_scores(const Genes& genes, const Tensor& x, std::span<const Index> rows) const {
+  return pairs->scores(std::ssize(rows), [&](Index begin, Index end) {
+    const auto some = rows.subspan(begin, end - begin);
+    return pair_features(genes, some, scaler(x, some));
+  });
+}
+
+Tensor Model::predict(const Genes& genes) const {
+  const Tensor x = features_of(genes, features);
+  const Tensor scores = classifier->scores(genes.size(), [&](Index begin, Index end) { return scaler(x, begin, end); });
+  Tensor probabilities = calibration.probabilities({&scores, 1});
+  if (pairs == nullptr) return probabilities;
+
+  std::vector<Index> sequenced = all_rows(genes.size());
+  std::erase_if(sequenced, [&](Index row) { return genes.codons(row).empty(); });
+  const Tensor blended =
+      pair_calibration.probabilities(std::array{gather(scores, sequenced).value(), pair_scores(genes, x, sequenced)});
+  for (Index i = 0; i < blended.rows(); ++i) std::ranges::copy(blended.row(i), probabilities.row(sequenced[i]).begin());
+  return probabilities;
+}
+
+}  // namespace helixgrad::codon

@@ -1,0 +1,57 @@
+// Tests on the public data sets. They report as skipped where those are absent: see data_folder().
+#include <nlohmann/json.hpp>
+
+#include <helixgrad/tools/io/fasta.hpp>
+
+#include "program.hpp"
+
+namespace helixgrad::test {
+
+TEST_SUITE("real-data" * doctest::skip(lacks_data())) {
+  TEST_CASE("the filter's figures equal Biopython's") {
+    const Folder f;
+    f.output("codon count \"$DATA\"/cds/unfiltered/* --stats stats.csv --out counts.csv");
+    CHECK(f.read("stats.csv") ==
+          "species,total,length,bases,start,stop,internal_stop,kept\ncampylobacter_coli,2018,78,0,316,11,6,1607\n"
+          "escherichia_coli_k12,4239,0,0,409,0,0,3830\ntriticum_aestivum,1000,0,4,4,0,0,992\n");
+  }
+
+  TEST_CASE("names and lengths match htslib's index") {
+    tools::Input input(data_folder() / "fasta-format/faidx.fa");
+    tools::FastaReader reader(input);
+    for (const auto& row : cells_of(Folder().read(data_folder() / "fasta-format/faidx.fa.expected.fai"))) {
+      REQUIRE(reader.next_record());
+      std::vector<Base> bases;
+      reader.read(bases, 1000);
+      CHECK(text(reader.id(), ' ', bases.size()) == row[0] + ' ' + row[1]);
+    }
+    CHECK_FALSE(reader.next_record());
+  }
+
+  TEST_CASE("a species left out of training is flagged, and new genes of the others are named") {
+    const Folder f;
+    f.shell(R"(mkdir train test; for file in "$DATA"/cds/seven-species/*.gz; do name=$(basename $file .gz)
+                 zcat $file | awk -v name=$name '/^>/ { n++ } { print > ((n % 4 ? "train/" : "test/") name) }'; done)");
+    for (const std::string absent : {"hvolcanii", "hsapiens", "athaliana"}) {
+      f.output("codon train $(ls train/* | grep -v " + absent + ") --out m");
+      const Table calls = cells_of(f.output("codon predict --model m --pool file test/*"));
+      REQUIRE(calls.size() == 8);
+      for (std::size_t i = 1; i < calls.size(); ++i)
+        CHECK(calls[i][1] == (calls[i][0] == absent ? "unknown" : calls[i][0]));
+    }
+  }
+
+  TEST_CASE("a short training on Arabidopsis beats G+C content") {
+    const Folder f;
+    const auto files = [](const char* part) {
+      return text(" --positive \"$DATA\"/rna/arabidopsis/", part, "_positive.fa --negative \"$DATA\"/rna/arabidopsis/",
+                  part, "_negative.fa");
+    };
+    f.output("rna train --epochs 5 --out m" + files("train"));
+    const auto scores = f.json("rna evaluate --model m" + files("test"));
+    CHECK(scores["auc"] > 0.78);
+    CHECK(scores["gc_auc"] < 0.7);
+  }
+}
+
+}  // namespace helixgrad::test

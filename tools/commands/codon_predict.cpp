@@ -1,0 +1,165 @@
+// codon evaluate and codon predict.
+#include <algorithm>
+#include <map>
+
+#include <nlohmann/json.hpp>
+
+#include <helixgrad/engine/reduce.hpp>
+#include <helixgrad/models/codon/pool.hpp>
+#include <helixgrad/models/store/model_file.hpp>
+#include <helixgrad/tools/commands/codon.hpp>
+#include <helixgrad/tools/commands/scores.hpp>
+
+namespace helixgrad::tools {
+namespace {
+
+/// Reads genes and scores them a few thousand at a time, in flat memory. note_gene() sees each gene as it is read,
+/// and use(genes, probabilities) then gets the same genes in the same order.
+void score_in_chunks(const codon::Model& model, GeneReader& reader, FunctionRef<void(const GeneRecord&)> note_gene,
+                     FunctionRef<void(const codon::Genes&, const Tensor&)> use) {
+  constexpr Index kChunk = 4096;
+  codon::Genes genes;
+  const auto flush = [&] {
+    use(genes, model.predict(genes));
+    genes = {};
+  };
+  reader.read([&](const GeneRecord& record) {
+    note_gene(record);
+    genes.add(record.gene, model.pairs != nullptr);
+    if (genes.size() == kChunk) flush();
+  });
+  flush();
+}
+
+void predict_genes(const codon::Model& model, GeneReader& reader, OutputFile& output) {
+  std::string lines = "id\tprediction\tprobability";
+  std::vector<std::string> ids, names;
+  for (const std::string& species : model.species) {
+    names.push_back(text_cell(species, '\t'));
+    lines.append("\t").append(text_cell("p_" + species, '\t'));
+  }
+  lines += '\n';
+  score_in_chunks(
+      model, reader, [&](const GeneRecord& record) { ids.emplace_back(record.id); },
+      [&](const codon::Genes& /*genes*/, const Tensor& probabilities) {
+        const auto calls = argmax_rows(probabilities);
+        for (Index row = 0; row < std::ssize(ids); ++row) {
+          lines.append(text_cell(ids[row], '\t')).append("\t").append(names[calls[row]]);
+          lines.append("\t").append(fixed(probabilities.row(row)[calls[row]], 6));
+          for (const Real probability : probabilities.row(row)) lines.append("\t").append(fixed(probability, 6));
+          lines += '\n';
+        }
+        output.write(lines);
+        lines.clear(), ids.clear();
+      });
+}
+
+struct NamedPool {
+  std::string name, file;
+  codon::Pool pool;
+  std::vector<std::string> genes{};
+};
+
+std::vector<NamedPool> gather_pools(const codon::Model& model, GeneReader& reader, const CodonArguments& arguments) {
+  const std::vector<std::string> paths = arguments.files.paths();
+  const bool by_contig = arguments.pool == "contig";
+  std::vector<NamedPool> pools;
+  std::map<std::pair<std::size_t, std::string>, std::size_t> places;
+  std::vector<std::size_t> pending;
+  score_in_chunks(
+      model, reader,
+      [&](const GeneRecord& record) {
+        if (by_contig && record.contig.empty()) {
+          fail(paths[record.file], ": gene ", shown(record.id),
+               " names no contig, as NCBI, Ensembl and Prodigal headers and a table's Contig column do: try --pool "
+               "file");
+        }
+        const std::string name(by_contig ? record.contig : record.species);
+        const auto [place, added] = places.try_emplace({record.file, name}, pools.size());
+        if (added) pools.push_back({name, paths[record.file], codon::Pool(model.profiles)});
+        pools[place->second].genes.emplace_back(record.id);
+        pending.push_back(place->second);
+      },
+      [&](const codon::Genes& genes, const Tensor& probabilities) {
+        const Tensor points = model.profiles.points(features_of(genes, codon::Features::kRootFrequencies));
+        for (Index row = 0; row < genes.size(); ++row)
+          pools[pending[row]].pool.add(probabilities.row(row), points.row(row));
+        pending.clear();
+      });
+  return pools;
+}
+
+/// An unfamiliar pool is not given a species' name or a probability: `nearest` says what it is most like.
+TextTable pool_table(const codon::Model& model, const std::vector<NamedPool>& pools, Index most_foreign) {
+  TextTable table{{"id", "prediction", "probability", "genes", "flag", "nearest", "possibly_foreign", "file"}};
+  for (const NamedPool& named : pools) {
+    const codon::Pool::Call call = named.pool.call();
+    std::string foreign;
+    for (const auto& dissent : named.pool.dissenters(call.label, call.unfamiliar ? 0 : most_foreign)) {
+      foreign += text(foreign.empty() ? "" : ",", named.genes[dissent.gene], '(', model.species[dissent.label], ')');
+    }
+    const std::string& nearest = model.species[call.label];
+    table.push_back({named.name, call.unfamiliar ? "unknown" : nearest,
+                     fixed(call.unfamiliar ? 0 : call.probability, 6), std::to_string(named.pool.genes()),
+                     call.unfamiliar ? "unlike_training_species" : "ok", nearest, foreign.empty() ? "." : foreign,
+                     named.file});
+  }
+  return table;
+}
+
+std::string evaluation_text(const Json& json) {
+  TextTable scores{{"species", "count", "precision", "recall", "f1", "mcc"}}, confusion{{"true \\ predicted"}};
+  const auto add = [&](const std::string& name, const Json& row) {
+    scores.push_back({name, row["count"].dump()});
+    for (std::size_t i = 2; i < scores[0].size(); ++i) scores.back().push_back(fixed(row[scores[0][i]], 4));
+  };
+  for (std::size_t i = 0; i < json["classes"].size(); ++i) {
+    add(json["classes"][i], json["per_class"][i]);
+    confusion[0].push_back(std::to_string(i + 1));
+    confusion.push_back({text(i + 1, ' ', json["classes"][i].get<std::string>())});
+    for (const Json& count : json["confusion"][i]) confusion.back().push_back(count.dump());
+  }
+  add("overall (macro)", json);
+  return text("accuracy ", fixed(json["accuracy"], 4), "\n\n", aligned(scores), '\n', aligned(confusion));
+}
+
+}  // namespace
+
+void codon_predict(const Common& common, const CodonArguments& arguments) {
+  check_outputs({common.out}, with(arguments.files.paths(), common.model));
+  const codon::Model model = codon_model_from(read_model_file(common.model));
+  GeneReader reader(arguments.files, Purpose::kPredicting, model.features == codon::Features::kCounts);
+  OutputFile output(common.out);
+  if (arguments.pool.empty()) {
+    predict_genes(model, reader, output);
+  } else {
+    output.write(delimited(pool_table(model, gather_pools(model, reader, arguments), arguments.foreign), '\t'));
+  }
+  output.commit();
+}
+
+void codon_evaluate(const Common& common, const CodonArguments& arguments) {
+  check_outputs({common.out}, with(arguments.files.paths(), common.model));
+  const codon::Model model = codon_model_from(read_model_file(common.model));
+  GeneFiles files = arguments.files;
+  if (files.genetic_code == 0) files.genetic_code = model.genetic_code;
+  GeneReader reader(files, Purpose::kLearning, model.features == codon::Features::kCounts);
+  std::vector<Index> labels, calls;
+  score_in_chunks(
+      model, reader,
+      [&](const GeneRecord& record) {
+        labels.push_back(std::ranges::find(model.species, record.species) - model.species.begin());
+        if (labels.back() < std::ssize(model.species)) return;
+        fail(files.paths()[record.file], ": the model does not know the species ", shown(record.species), " (it knows ",
+             shown(model.species[0]), " and ", model.species.size() - 1,
+             " more: see 'inspect'); write LABEL=FILE to rename it");
+      },
+      [&](const codon::Genes& /*genes*/, const Tensor& probabilities) {
+        std::ranges::copy(argmax_rows(probabilities), std::back_inserter(calls));
+      });
+  reader.note_attrition();
+  const Json json = full_scores(Confusion(std::ssize(model.species), labels, calls), model.species);
+  write_file(common.out, common.json ? json_text(json) : evaluation_text(json));
+}
+
+}  // namespace helixgrad::tools
