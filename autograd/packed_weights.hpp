@@ -9,6 +9,10 @@
 
 namespace helixgrad {
 
+/// The precision of this thread's dense and GRU products, forwards and later backwards. Set it with a Scoped.
+/// Convolutions and distances always use float32.
+inline thread_local Precision product_precision = Precision::kFloat32;
+
 /// Weights in the layout that the product kernel reads, kept for as long as they do not change. Training packs
 /// weights at every step; prediction fills one of these once, and then any number of threads read it.
 class PackedWeights {
@@ -36,8 +40,10 @@ class PackedWeights {
 
   /// The whole of `weight` as a matrix, for one product with `rows` rows.
   static Panels find(const Variable& weight, Index rows) {
-    return find(weight, 0,
-                [&] { return filling_ != nullptr ? pack(weight.value()) : panels_of(weight.value(), rows); });
+    return find(weight, 0, [&] {
+      return filling_ != nullptr ? pack(weight.value(), product_precision)
+                                 : panels_of(weight.value(), rows, product_precision);
+    });
   }
 
  private:

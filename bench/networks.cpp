@@ -1,4 +1,6 @@
 // Whole training and prediction steps, through the same trainer and model as the program, encoding included.
+#include <helixgrad/engine/dispatch.hpp>
+#include <helixgrad/engine/threads.hpp>
 #include <helixgrad/models/classifiers/ae_prbfn.hpp>
 #include <helixgrad/models/classifiers/scaler.hpp>
 #include <helixgrad/models/rna/train.hpp>
@@ -28,19 +30,22 @@ void time_training(benchmark::State& state, const Network& network, const Exampl
   measure(state, options.batch, 3 * work_of(step), step);
 }
 
+template <Precision kPrecision = Precision::kFloat32>
 void train_rna(benchmark::State& state, const std::string& name) {
   const rna::Architecture architecture = rna::architecture_named(name);
   const rna::LabelledWindows data = random_windows(256 * state.range(0));
   const Examples examples{[&](auto rows) { return rna::encode(data.windows, rows, architecture.encoding); },
                           data.labels};
-  time_training(state, *rna::build_network(architecture, Random(1)), examples, {.schedule = {.peak = 1e-4}});
+  time_training(state, *rna::build_network(architecture, Random(1)), examples,
+                {.schedule = {.peak = 1e-4}, .precision = kPrecision});
 }
 
+template <Precision kPrecision = Precision::kFloat32>
 void predict_rna(benchmark::State& state, const std::string& name) {
   const rna::Architecture architecture = rna::architecture_named(name);
   std::vector<std::unique_ptr<Network>> members;
   members.push_back(rna::build_network(architecture, Random(1)));
-  const rna::Model model(architecture, kC, std::move(members));
+  const rna::Model model(architecture, kC, std::move(members), kPrecision);
   const rna::Windows windows = random_windows(state.range(0)).windows;
   measure(state, windows.size(), windows.size() * model.multiply_adds_per_window(),
           [&] { benchmark::DoNotOptimize(model.predict(windows)); });
@@ -74,6 +79,29 @@ void predict_codon(benchmark::State& state, const std::string& /*name*/) {
   });
 }
 
+/// The most that the CPU does: every thread runs whole register tiles on operands in its first-level cache.
+void peak(benchmark::State& state) {
+  constexpr Index kRows = 6, kDepth = 96, kRepeats = 4000;
+  const Index columns = kernels().panel;
+  measure(state, 1, thread_count() * kRows * kDepth * kRepeats * columns, [&] {
+    parallel_each(thread_count(), kHeavy, [&](Index /*thread*/) {
+      const Tensor a = Tensor::normal({kRows, kDepth}, 1, Random(1)), b = Tensor::full({kDepth, columns}, 0.1F),
+                   c = Tensor::empty({kRows, columns});
+      kernels().product({.rows = kRows,
+                         .columns = columns,
+                         .depth = kDepth,
+                         .a = a.data(),
+                         .a_row = kDepth,
+                         .a_step = 1,
+                         .b = b.data(),
+                         .b_step = columns,
+                         .b_panel = 0,
+                         .c = {rows_of(c)},
+                         .segments = kRepeats});
+    });
+  });
+}
+
 template <class Function>
 void add(const char* job, const std::string& name, Function function, std::initializer_list<Index> batches) {
   auto* entry = benchmark::RegisterBenchmark(text(job, '/', name).c_str(), function, name);
@@ -84,15 +112,18 @@ void add(const char* job, const std::string& name, Function function, std::initi
 }  // namespace
 
 void register_networks() {
-  add("train", "dscga", train_rna, {128, 1024});
-  add("train", "dscga-small", train_rna, {128});
-  add("train", "compact", train_rna, {256});
+  benchmark::RegisterBenchmark("peak", peak)->UseRealTime();
+  add("train-bf16", "dscga", train_rna<Precision::kBf16>, {128});
+  add("predict-bf16", "dscga", predict_rna<Precision::kBf16>, {480});
+  add("train", "dscga", train_rna<>, {128, 1024});
+  add("train", "dscga-small", train_rna<>, {128});
+  add("train", "compact", train_rna<>, {256});
   add("train", "ae-prbfn", train_codon, {64});
   add("predict", "ae-prbfn", predict_codon, {16384});
-  add("predict", "compact-small", predict_rna, {6144});
-  add("predict", "dscga", predict_rna, {1, 480});
-  add("predict", "dscga-small", predict_rna, {1, 3072});
-  add("predict", "compact", predict_rna, {1, 6144});
+  add("predict", "compact-small", predict_rna<>, {6144});
+  add("predict", "dscga", predict_rna<>, {1, 480});
+  add("predict", "dscga-small", predict_rna<>, {1, 3072});
+  add("predict", "compact", predict_rna<>, {1, 6144});
 }
 
 }  // namespace helixgrad::bench

@@ -34,9 +34,9 @@ endfunction()
 
 # Compiles the kernel source for one instruction set into `library`. Renaming Eigen gives each level its own copy of
 # Eigen's inline functions.
-function(helixgrad_add_level library level)
+function(helixgrad_add_level library level source)
   set(target ${library}_${level})
-  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/engine/kernels/level.cpp)
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/engine/kernels/${source})
   helixgrad_configure(${target})
   set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
   target_link_libraries(${target} PRIVATE Eigen3::Eigen)
@@ -53,11 +53,11 @@ function(helixgrad_add_library library)
   helixgrad_configure(${library})
   target_link_libraries(${library} PUBLIC Eigen3::Eigen
     PRIVATE Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<$<BOOL:${HELIXGRAD_OPENMP}>:OpenMP::OpenMP_CXX>)
-  helixgrad_add_level(${library} baseline)
+  helixgrad_add_level(${library} baseline level.cpp)
 endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/*.cpp ${PROJECT_SOURCE_DIR}/autograd/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "/engine/kernels/level.cpp$")
+list(FILTER core_sources EXCLUDE REGEX "/engine/kernels/[^/]*$")
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/*.cpp)
 list(FILTER model_sources EXCLUDE REGEX "/models/analysis/[^/]*$")
 
@@ -65,8 +65,10 @@ helixgrad_add_library(helixgrad ${core_sources} ${model_sources})
 add_library(helixgrad::helixgrad ALIAS helixgrad)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   target_compile_definitions(helixgrad PRIVATE HELIXGRAD_X86_LEVELS)
-  helixgrad_add_level(helixgrad avx2 -mavx2 -mfma)
-  helixgrad_add_level(helixgrad avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma)
+  set(avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma)
+  helixgrad_add_level(helixgrad avx2 level.cpp -mavx2 -mfma)
+  helixgrad_add_level(helixgrad avx512 level.cpp ${avx512})
+  helixgrad_add_level(helixgrad bf16 bf16.cpp ${avx512} -mavx512bf16 -DHELIXGRAD_BF16_WORDS)
 endif()
 
 helixgrad_add_library(helixgrad_float64 EXCLUDE_FROM_ALL ${core_sources})

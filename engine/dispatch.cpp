@@ -13,6 +13,7 @@ namespace helixgrad {
 namespace baseline { extern const Kernels kTable; }
 namespace avx2 { extern const Kernels kTable; }
 namespace avx512 { extern const Kernels kTable; }
+namespace bf16 { extern const Bf16Kernels kTable; }
 // clang-format on
 
 namespace {
@@ -55,6 +56,13 @@ std::span<const Kernels* const> supported_kernels() {
 }
 
 const Kernels& kernels() { return *active_level(); }
+
+const Bf16Kernels* bf16_kernels() {
+#ifdef HELIXGRAD_X86_LEVELS
+  if (&kernels() == &avx512::kTable && __builtin_cpu_supports("avx512bf16")) return &bf16::kTable;
+#endif
+  return nullptr;
+}
 
 void use_kernels(const Kernels& level) { active_level() = &level; }
 

@@ -10,6 +10,9 @@ namespace helixgrad {
 /// The kernels in use: the best that this CPU runs, capped by HELIXGRAD_ISA=baseline|avx2|avx512.
 const Kernels& kernels();
 
+/// Null unless the AVX-512 kernels are in use on a CPU that also has bfloat16 products.
+const Bf16Kernels* bf16_kernels();
+
 /// Every level that this CPU runs, the plainest first.
 std::span<const Kernels* const> supported_kernels();
 

@@ -6,6 +6,9 @@
 
 namespace helixgrad {
 
+/// With kBf16, large products round their operands to bfloat16 and sum in float32, on CPUs that can.
+enum class Precision { kFloat32, kBf16 };
+
 /// A strided view of a matrix, one of whose two strides is 1. It owns nothing.
 struct Matrix {
   Matrix(Extent extent, Rows values)
@@ -38,19 +41,20 @@ struct Panels {
   Tensor storage;  ///< undefined if the panels lie in somebody else's matrix
   const Real* data;
   Index depth, columns, step, panel_stride;
+  bool bf16 = false;  ///< each word holds two rows
 };
 
 /// A copy of b in which each panel is contiguous and aligned.
-Panels pack(const Matrix& b);
+Panels pack(const Matrix& b, Precision precision = Precision::kFloat32);
 
 /// For one product with `rows` rows: b where it lies if packing would not pay, else pack(b). The matrix must outlive
 /// the result.
-Panels panels_of(const Matrix& b, Index rows);
+Panels panels_of(const Matrix& b, Index rows, Precision precision = Precision::kFloat32);
 
 /// c = a b + bias, using as many rows of b as a has columns. A row of c is the same bytes whatever other rows a has.
 void multiply(const Matrix& a, const Panels& b, Target c, const Real* bias = nullptr);
 
 /// c = aᵀ b, the form of every weight gradient: a sum over the rows of the batch.
-void multiply_transposed(const Matrix& a, const Matrix& b, Target c);
+void multiply_transposed(const Matrix& a, const Matrix& b, Target c, Precision precision = Precision::kFloat32);
 
 }  // namespace helixgrad

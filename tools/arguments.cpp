@@ -113,6 +113,15 @@ class CommandLine {
     app.add_option("--data", rna_.labelled.data, "Or a table with a sequence and a label per row");
   }
 
+  void add_precision(CLI::App& app) {
+    const auto choose = [this](const std::string& name) {
+      rna_.training.precision = name == "bf16" ? Precision::kBf16 : Precision::kFloat32;
+    };
+    app.add_option_function<std::string>("--precision", choose,
+                                         "bf16 speeds up large networks on CPUs that have it (default: f32)")
+        ->check(CLI::IsMember({"f32", "bf16"}));
+  }
+
   void add_rna_training(CLI::App& app) {
     add_labelled(app);
     app.add_option("--arch", rna_.architecture, "The network (default: compact; dscga with --recipe paper)")
@@ -123,6 +132,7 @@ class CommandLine {
         ->check(CLI::Range(rna::kShortestWindow, rna::kLongestWindow).description(""))
         ->check([](const std::string& value) { return value.back() % 2 == 0 ? "must be odd" : ""; });
     add_training(app, rna_.training);
+    add_precision(app);
     add_validation(app, rna_.training.validation);
   }
 
@@ -139,6 +149,7 @@ class CommandLine {
                              "rna evaluate --model model.safetensors --data test.tsv", rna_evaluate);
     add_model(evaluate);
     add_labelled(evaluate);
+    add_precision(evaluate);
     add_result(evaluate, true);
 
     CLI::App& predict = add("predict", "Give each window's probability",
@@ -146,6 +157,7 @@ class CommandLine {
     predict.add_option("files", rna_.files, "Windows: FASTA, a sequence a line, or a table; - is standard input")
         ->required();
     add_model(predict);
+    add_precision(predict);
     add_result(predict, false);
   }
 

@@ -56,7 +56,7 @@ Variable conv2d(std::span<const Variable> parts, const Variable& weight, const V
     return linear(parts[0], reshape(weight, {c.channels, c.filters}), bias);
   }
 
-  const ConvolutionAlgorithm* algorithm = &kDirectConvolution;
+  const ConvolutionAlgorithm* algorithm = &best_algorithm(c);
   multiply_adds += c.batch * c.multiply_adds_per_image();
   const Tensor y = Tensor::empty({c.batch, c.down.output, c.across.output, c.filters});
   algorithm->forward(c, PackedWeights::find(weight, 0, [&] { return algorithm->pack(weight.value()); }),

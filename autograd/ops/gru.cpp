@@ -25,6 +25,7 @@ struct Sweep {
   Index side;  // 0 forwards, 1 backwards
   Index steps, units;
   bool reset_after;
+  Precision precision;
   Tensor input_weight, recurrent_weight;
   Tensor gates;  // [batch, steps, 3 units]
   Tensor reset;  // [batch, steps, units]: q
@@ -108,18 +109,20 @@ void run_backwards(const Sweep& sweep, const RecurrentPanels& u, const Tensor& y
 void add_weight_gradients(const Sweep& sweep, const Tensor& x, const Tensor& before, Gradients& dx) {
   const Index units = sweep.units, first = 1 + 4 * sweep.side;
   const Matrix dg = sweep.gates;
-  if (dx.wanted(0)) multiply(dg, pack(Matrix(sweep.input_weight).transposed()), dx.destination(0).at(0, x.columns()));
-  multiply_transposed(x, dg, dx.destination(first).at(0, 3 * units));
+  const Precision precision = sweep.precision;
+  if (dx.wanted(0))
+    multiply(dg, pack(Matrix(sweep.input_weight).transposed(), precision), dx.destination(0).at(0, x.columns()));
+  multiply_transposed(x, dg, dx.destination(first).at(0, 3 * units), precision);
   const Destination du = dx.destination(first + 1);
-  multiply_transposed(before, dg.column_range(0, 2 * units), du.at(0, 3 * units));
+  multiply_transposed(before, dg.column_range(0, 2 * units), du.at(0, 3 * units), precision);
   const Tensor d_bias = sum_to(sweep.gates, {3 * units});
   if (sweep.reset_after) {
-    multiply_transposed(before, sweep.reset, du.at(2 * units, 3 * units));
+    multiply_transposed(before, sweep.reset, du.at(2 * units, 3 * units), precision);
     const Tensor d_recurrent_bias = d_bias.clone();
     d_recurrent_bias.slice(2 * units, 3 * units).assign(sum_to(sweep.reset, {units}));
     dx.add(first + 3, d_recurrent_bias);
   } else {
-    multiply_transposed(sweep.reset, dg.column_range(2 * units, units), du.at(2 * units, 3 * units));
+    multiply_transposed(sweep.reset, dg.column_range(2 * units, units), du.at(2 * units, 3 * units), precision);
   }
   dx.add(first + 2, d_bias);
 }
@@ -143,6 +146,7 @@ Sweep start_sweep(const Tensor& x, const GruWeights& w, Index side, Index units)
           x.shape()[1],
           units,
           reset_after,
+          product_precision,
           w.input.value(),
           w.recurrent.value(),
           gates,
@@ -163,8 +167,9 @@ Variable gru(const Variable& x, std::span<const GruWeights> directions) {
   PoolVector<std::reference_wrapper<const Variable>> inputs{x};
   for (const GruWeights& w : directions) {
     const Sweep& sweep = sweeps.emplace_back(start_sweep(x.value(), w, std::ssize(sweeps), units));
-    panels[sweep.side] = {PackedWeights::find(w.recurrent, 0, [&] { return pack(sweep.gate_weights()); }),
-                          PackedWeights::find(w.recurrent, 1, [&] { return pack(sweep.candidate_weights()); })};
+    panels[sweep.side] = {
+        PackedWeights::find(w.recurrent, 0, [&] { return pack(sweep.gate_weights(), sweep.precision); }),
+        PackedWeights::find(w.recurrent, 1, [&] { return pack(sweep.candidate_weights(), sweep.precision); })};
     inputs.insert(inputs.end(), {w.input, w.recurrent, w.bias, w.recurrent_bias});
   }
   const Tensor y = Tensor::empty(x.shape().with(2, units * std::ssize(sweeps)));
@@ -174,19 +179,20 @@ Variable gru(const Variable& x, std::span<const GruWeights> directions) {
     run_forwards(sweep, panels[sweep.side], candidate_bias, y, first, rows);
   });
 
-  return record(
-      "gru", y, inputs, [batch, y, x = x.value(), sweeps = std::move(sweeps)](const Tensor& dy, Gradients& dx) {
-        std::array<RecurrentPanels, 2> turned{};
-        std::array<Tensor, 2> before;
-        for (const Sweep& sweep : sweeps) {
-          turned[sweep.side] = {pack(sweep.gate_weights().transposed()), pack(sweep.candidate_weights().transposed())};
-          before[sweep.side] = Tensor::empty(sweep.reset.shape());
-        }
-        for_blocks(sweeps, batch, [&](const Sweep& sweep, Index first, Index rows) {
-          run_backwards(sweep, turned[sweep.side], y, dy, before[sweep.side], first, rows);
-        });
-        for (const Sweep& sweep : sweeps) add_weight_gradients(sweep, x, before[sweep.side], dx);
-      });
+  return record("gru", y, inputs,
+                [batch, y, x = x.value(), sweeps = std::move(sweeps)](const Tensor& dy, Gradients& dx) {
+                  std::array<RecurrentPanels, 2> turned{};
+                  std::array<Tensor, 2> before;
+                  for (const Sweep& sweep : sweeps) {
+                    turned[sweep.side] = {pack(sweep.gate_weights().transposed(), sweep.precision),
+                                          pack(sweep.candidate_weights().transposed(), sweep.precision)};
+                    before[sweep.side] = Tensor::empty(sweep.reset.shape());
+                  }
+                  for_blocks(sweeps, batch, [&](const Sweep& sweep, Index first, Index rows) {
+                    run_backwards(sweep, turned[sweep.side], y, dy, before[sweep.side], first, rows);
+                  });
+                  for (const Sweep& sweep : sweeps) add_weight_gradients(sweep, x, before[sweep.side], dx);
+                });
 }
 
 }  // namespace helixgrad

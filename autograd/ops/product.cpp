@@ -21,11 +21,13 @@ Variable linear(const Variable& x, const Variable& weight, const Variable& bias)
   const Tensor y = Tensor::empty(x.shape().with(-1, outputs));
   const Panels panels = PackedWeights::find(weight, x.value().rows());
   multiply(x.value(), panels, {rows_of(y)}, bias.value().data());
-  return record("linear", y, {x, weight, bias}, [x = x.value(), w = weight.value()](const Tensor& dy, Gradients& dx) {
-    if (dx.wanted(1)) multiply_transposed(x, dy, dx.destination(1).at(0, w.columns()));
-    add_bias_gradient(dx, 2, dy);
-    if (dx.wanted(0)) multiply(dy, pack(Matrix(w).transposed()), dx.destination(0).at(0, x.columns()));
-  });
+  return record("linear", y, {x, weight, bias},
+                [x = x.value(), w = weight.value(), precision = product_precision](const Tensor& dy, Gradients& dx) {
+                  if (dx.wanted(1)) multiply_transposed(x, dy, dx.destination(1).at(0, w.columns()), precision);
+                  add_bias_gradient(dx, 2, dy);
+                  if (dx.wanted(0))
+                    multiply(dy, pack(Matrix(w).transposed(), precision), dx.destination(0).at(0, x.columns()));
+                });
 }
 
 /// Saves both: da = dy bᵀ and db = aᵀ dy, for each pair of matrices.

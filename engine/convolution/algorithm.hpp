@@ -17,4 +17,7 @@ struct ConvolutionAlgorithm {
 /// For any kernel, stride and padding.
 extern const ConvolutionAlgorithm kDirectConvolution;
 
+/// Winograd's where it applies and pays, else the direct one.
+const ConvolutionAlgorithm& best_algorithm(const Convolution& convolution);
+
 }  // namespace helixgrad

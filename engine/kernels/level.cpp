@@ -9,42 +9,55 @@
 #include <helixgrad/engine/kernels/reduce.hpp>
 #include <helixgrad/engine/kernels/softmax.hpp>
 #include <helixgrad/engine/kernels/update.hpp>
+#include <helixgrad/engine/kernels/winograd.hpp>
 
 namespace helixgrad::HELIXGRAD_LEVEL {
+
+namespace {
+
+/// The kernel with everything that it calls inlined, whatever the compiler's size limits say.
+template <auto kKernel, class... Arguments>
+[[gnu::flatten]] auto flat(Arguments... arguments) -> decltype(kKernel(arguments...)) {
+  return kKernel(arguments...);
+}
+
+}  // namespace
 
 extern constinit const Kernels kTable{
     .name = HELIXGRAD_LEVEL_NAME,
     .lanes = kLanes,
     .panel = kPanel,
     .product = product,
-    .transpose = transpose,
-    .map = map,
-    .map_gradient = map_gradient,
-    .zip = zip,
-    .dropout = dropout,
-    .gather = gather,
-    .scatter_add = scatter_add,
-    .reduce = reduce,
-    .max_gradient = max_gradient,
-    .argmax = argmax,
-    .dot = dot,
-    .pool = pool,
-    .pool_gradient = pool_gradient,
-    .softmax = softmax,
-    .softmax_gradient = softmax_gradient,
-    .column_moments = column_moments,
-    .column_affine = column_affine,
-    .column_affine_sums = column_affine_sums,
-    .batch_norm_gradient = batch_norm_gradient,
-    .standardize_rows = standardize_rows,
-    .standardize_rows_gradient = standardize_rows_gradient,
-    .gru_state = gru_state,
-    .gru_state_gradient = gru_state_gradient,
-    .gru_reset_gradient = gru_reset_gradient,
-    .radial_activate = radial_activate,
-    .radial_pull = radial_pull,
-    .sgd = sgd,
-    .adam = adam,
+    .transpose = flat<transpose>,
+    .map = flat<map>,
+    .map_gradient = flat<map_gradient>,
+    .zip = flat<zip>,
+    .dropout = flat<dropout>,
+    .gather = flat<gather>,
+    .scatter_add = flat<scatter_add>,
+    .reduce = flat<reduce>,
+    .max_gradient = flat<max_gradient>,
+    .argmax = flat<argmax>,
+    .dot = flat<dot>,
+    .pool = flat<pool>,
+    .pool_gradient = flat<pool_gradient>,
+    .softmax = flat<softmax>,
+    .softmax_gradient = flat<softmax_gradient>,
+    .column_moments = flat<column_moments>,
+    .column_affine = flat<column_affine>,
+    .column_affine_sums = flat<column_affine_sums>,
+    .batch_norm_gradient = flat<batch_norm_gradient>,
+    .standardize_rows = flat<standardize_rows>,
+    .standardize_rows_gradient = flat<standardize_rows_gradient>,
+    .gru_state = flat<gru_state>,
+    .gru_state_gradient = flat<gru_state_gradient>,
+    .gru_reset_gradient = flat<gru_reset_gradient>,
+    .radial_activate = flat<radial_activate>,
+    .radial_pull = flat<radial_pull>,
+    .winograd_in = flat<winograd_in>,
+    .winograd_out = flat<winograd_out>,
+    .sgd = flat<sgd>,
+    .adam = flat<adam>,
 };
 
 }  // namespace helixgrad::HELIXGRAD_LEVEL

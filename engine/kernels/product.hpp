@@ -17,41 +17,50 @@ constexpr int tile_rows(int vectors) {
   return vectors <= 2 && kTileVectors > vectors ? 10 : 6 * kTileVectors / vectors;
 }
 
+/// sum + a b. In bf16.cpp, each lane of a and b holds two values.
+inline Vec add_product(Vec a, Vec b, Vec sum) {
+#ifdef HELIXGRAD_BF16_WORDS
+  return _mm512_dpbf16_ps(sum, __m512bh(a), __m512bh(b));
+#else
+  return madd(a, b, sum);
+#endif
+}
+
 /// One tile of c, whose sums stay in registers from the first k to the last. Each step loads a row of b once and
 /// uses it kRows times, which is what lets the multipliers, not the loads, set the pace.
 template <int kRows, int kVectors, class Last>
-[[gnu::noinline]] void tile(const Product& p, Index row, Index column, const Real* panel, Last last) {
-  const auto each_vector = [last](auto body) __attribute__((always_inline)) {
-#pragma GCC unroll 4
-    for (int v = 0; v < kVectors - 1; ++v) body(v, Whole{v * kLanes});
-    body(kVectors - 1, last);
+[[gnu::noinline, gnu::flatten]] void tile(const Product& p, Index row, Index column, const Real* panel, Last last) {
+  const auto load = [last](const Real* values, int v) {
+    return v < kVectors - 1 ? Whole{v * kLanes}.load(values) : last.load(values);
   };
-  Vec sums[kRows][kVectors];
-  each_vector([&](int v, auto at) {
-    const Vec bias = p.bias != nullptr ? at.load(p.bias + column) : Vec{};
-#pragma GCC unroll 12
-    for (int i = 0; i < kRows; ++i) sums[i][v] = bias;
-  });
+  const Index a_row = p.a_row, a_step = p.a_step, b_step = p.b_step, c_row = p.c.rows.stride;
+  Real* c = p.c.rows[row] + column;
+  Vec sums[kRows * kVectors];
+#pragma GCC unroll 24
+  for (int n = 0; n < kRows * kVectors; ++n) sums[n] = p.bias != nullptr ? load(p.bias + column, n % kVectors) : Vec{};
 
-  const Index a_row = p.a_row, a_step = p.a_step, b_step = p.b_step;
   for (Index segment = 0; segment < p.segments; ++segment) {
     const Real* a = p.a + segment * p.a_segment + row * a_row;
     const Real* b = panel + segment * p.b_segment;
     for (Index k = p.depth; k > 0; --k, a += a_step, b += b_step) {
-      Vec b_row[kVectors];
-      each_vector([&](int v, auto at) { b_row[v] = at.load(b); });
-#pragma GCC unroll 12
-      for (int i = 0; i < kRows; ++i) {
-        const Vec a_value = splat(a[i * a_row]);
-#pragma GCC unroll 4
-        for (int v = 0; v < kVectors; ++v) sums[i][v] = madd(a_value, b_row[v], sums[i][v]);
-      }
+#pragma GCC unroll 24
+      for (int n = 0; n < kRows * kVectors; ++n)
+        sums[n] = add_product(splat(a[n / kVectors * a_row]), load(b, n % kVectors), sums[n]);
     }
   }
 
-  const Target c{{p.c.rows[row] + column, p.c.rows.stride}, p.c.accumulate};
-#pragma GCC unroll 12
-  for (int i = 0; i < kRows; ++i) each_vector([&](int v, auto at) { put(c, i, at, sums[i][v]); });
+  const bool accumulate = p.c.accumulate;
+#pragma GCC unroll 24
+  for (int n = 0; n < kRows * kVectors; ++n) {
+    const int v = n % kVectors;
+    const Vec value = accumulate ? sums[n] + load(c, v) : sums[n];
+    if (v < kVectors - 1) {
+      Whole{v * kLanes}.store(c, value);
+    } else {
+      last.store(c, value);
+      c += c_row;
+    }
+  }
 }
 
 /// Calls body.operator()<count>(), turning a number from 1 to kMost into a template argument.

@@ -87,6 +87,28 @@ struct WeightUpdate {
   Real gradient_scale, l2, keep, rate, beta1, beta2, epsilon;
 };
 
+/// Up to 6 by 6 pixels of an image, some of which may lie outside it: pixel (i, j) starts at corner + i row + j pixel.
+struct Patch {
+  Index corner, row, pixel, channels;
+  std::uint64_t inside;  ///< bit 6 i + j
+};
+
+/// How a patch is written: plus `bias` if there is one, or only where `gate`, an image of the same shape, is positive.
+struct PatchOutput {
+  Real* image;
+  bool accumulate;
+  const Real *bias, *gate;
+};
+
+/// Which of a convolution's tensors, or of their gradients, a Winograd transform is for.
+enum class Transformed { kInput, kWeight, kOutput };
+
+struct Bf16Kernels {
+  void (*product)(const Product&);
+  void (*pair_columns)(Extent, Rows x, Rows words);
+  void (*pair_rows)(Extent, Rows x, Rows words);
+};
+
 struct Kernels {
   const char* name;
   Index lanes;  ///< values per vector
@@ -132,6 +154,10 @@ struct Kernels {
   // radial.hpp
   void (*radial_activate)(Extent, Index features, const Real* x, const Real* gamma, Real* y);
   void (*radial_pull)(Extent, const Real* points, const Real* weights, const Real* gamma, Real* pull, Real* d_gamma);
+
+  // winograd.hpp
+  void (*winograd_in)(Transformed, const Patch&, const Real* image, bool rectify, Rows points);
+  void (*winograd_out)(Transformed, const Patch&, Rows points, const PatchOutput&);
 
   // update.hpp
   void (*sgd)(const WeightUpdate&);

@@ -11,11 +11,12 @@ std::vector<const Network*> pointers(const std::vector<std::unique_ptr<Network>>
 
 }  // namespace
 
-Model::Model(Architecture architecture, Base centre, std::vector<std::unique_ptr<Network>> members)
+Model::Model(Architecture architecture, Base centre, std::vector<std::unique_ptr<Network>> members, Precision precision)
     : architecture_(std::move(architecture)),
       centre_(centre),
       members_(std::move(members)),
-      predictor_(pointers(members_), Tensor::zeros({1, architecture_.window, architecture_.encoding.features()})) {}
+      predictor_(pointers(members_), Tensor::zeros({1, architecture_.window, architecture_.encoding.features()}),
+                 precision) {}
 
 std::vector<Real> Model::predict(const Windows& windows) const {
   if (windows.width != architecture_.window)

@@ -12,7 +12,8 @@ namespace helixgrad::rna {
 /// Trained networks that say, together, whether a window's centre base is modified. Threads may share one.
 class Model {
  public:
-  Model(Architecture architecture, Base centre, std::vector<std::unique_ptr<Network>> members);
+  Model(Architecture architecture, Base centre, std::vector<std::unique_ptr<Network>> members,
+        Precision precision = Precision::kFloat32);
 
   /// Each window's probability, which does not depend on the other windows.
   std::vector<Real> predict(const Windows& windows) const;

@@ -54,6 +54,7 @@ Split validation_split(const LabelledWindows& data, const TrainOptions& options)
 TrainingOptions training_options(const TrainOptions& options, Index rows) {
   TrainingOptions result =
       options.recipe == Recipe::kPaper ? paper_options() : default_options(options.architecture, rows);
+  result.precision = options.precision;
   result.epochs = options.epochs.value_or(result.epochs);
   result.batch = options.batch.value_or(result.batch);
   result.schedule.peak = options.learning_rate.value_or(result.schedule.peak);

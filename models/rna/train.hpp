@@ -12,6 +12,7 @@ struct TrainOptions {
   Recipe recipe = Recipe::kDefault;
   std::uint64_t seed = 1;
   double validation = 0.1;  ///< the share of rows held out; with 0, every epoch runs and the last one is kept
+  Precision precision = Precision::kFloat32;
   std::optional<Index> members{}, epochs{}, batch{};
   std::optional<double> learning_rate{};
 };

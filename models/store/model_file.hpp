@@ -28,7 +28,7 @@ void write_model_file(const ModelFile& file, const std::string& path);
 
 ModelFile to_file(const rna::Model& model);
 ModelFile to_file(const codon::Model& model);
-rna::Model rna_model_from(const ModelFile& file);
+rna::Model rna_model_from(const ModelFile& file, Precision precision = Precision::kFloat32);
 codon::Model codon_model_from(const ModelFile& file);
 
 }  // namespace helixgrad

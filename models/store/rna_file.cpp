@@ -26,7 +26,7 @@ ModelFile to_file(const rna::Model& model) {
   return {"", "rna", description.dump(), tensors};
 }
 
-rna::Model rna_model_from(const ModelFile& file) {
+rna::Model rna_model_from(const ModelFile& file, Precision precision) {
   return build_model(file, "rna", [&](const Json& description) {
     const auto architecture = description.at("architecture").get<rna::Architecture>();
     std::vector<std::unique_ptr<Network>> members;
@@ -34,7 +34,7 @@ rna::Model rna_model_from(const ModelFile& file) {
       members.push_back(rna::build_network(architecture, tensors_under(file.tensors, text("member", i, "."))));
     }
     const auto centre = static_cast<Base>(position_of(description.at("centre"), {"A", "C", "G", "U"}));
-    rna::Model model(architecture, centre, std::move(members));
+    rna::Model model(architecture, centre, std::move(members), precision);
     description.at("training").get_to(model.record);
     const Tensor& scores = find_tensor(file.tensors, "negative_scores");
     model.negative_scores.assign(scores.begin(), scores.end());

@@ -5,8 +5,9 @@
 
 namespace helixgrad {
 
-Predictor::Predictor(std::vector<const Network*> members, const Tensor& example)
-    : members_(std::move(members)), packed_([&] {
+Predictor::Predictor(std::vector<const Network*> members, const Tensor& example, Precision precision)
+    : members_(std::move(members)), precision_(precision), packed_([&] {
+        const Scoped chosen(product_precision, precision);
         const NoGradient no_gradient;
         for (const Network* member : members_) {
           const Index before = multiply_adds;
@@ -28,6 +29,7 @@ Tensor Predictor::run(Index count, FeatureSource features, FunctionRef<Variable(
     const Index begin = count * block / blocks, end = count * (block + 1) / blocks;
     if (begin == end) return;
     const NoGradient no_gradient;
+    const Scoped precision(product_precision, precision_);
     const auto packed = packed_.use();
     const Variable y = function(features(begin, end));
     std::ranges::copy(y.value(), &result[begin * classes_]);

@@ -15,7 +15,7 @@ using FeatureSource = FunctionRef<Tensor(Index begin, Index end)>;
 class Predictor {
  public:
   /// `example` is any one row of input; a trial run on it packs the weights. The networks must outlive this.
-  Predictor(std::vector<const Network*> members, const Tensor& example);
+  Predictor(std::vector<const Network*> members, const Tensor& example, Precision precision = Precision::kFloat32);
 
   /// [count, classes].
   Tensor probabilities(Index count, FeatureSource features) const;
@@ -30,6 +30,7 @@ class Predictor {
   Tensor run(Index count, FeatureSource features, FunctionRef<Variable(const Variable&)> function) const;
 
   std::vector<const Network*> members_;
+  Precision precision_;
   Index classes_ = 0, multiply_adds_ = 0;
   PackedWeights packed_;
 };

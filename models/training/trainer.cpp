@@ -64,6 +64,7 @@ void Trainer::step() {
 
   const Index number = std::ssize(history_.epochs) * batches_ + batch_;
   Random noise = random_.fork(number);
+  const Scoped precision(product_precision, options_.precision);
   const Variable loss = network_.loss(examples_.features(rows), labels, class_weights_, Mode(noise));
   if (!std::isfinite(loss.value().item())) fail_diverged(history_.epochs.size());
   loss.backward();
@@ -76,7 +77,7 @@ void Trainer::step() {
 
 Trainer::Score Trainer::score(std::span<const Index> rows) const {
   if (rows.empty()) return {kNotMeasured, kNotMeasured};
-  const Predictor predictor({&network_}, examples_.features(rows.first(1)));
+  const Predictor predictor({&network_}, examples_.features(rows.first(1)), options_.precision);
   const Tensor logits = predictor.logits(
       std::ssize(rows), [&](Index begin, Index end) { return examples_.features(rows.subspan(begin, end - begin)); });
   const std::vector<Index> labels = pick(examples_.labels, rows);

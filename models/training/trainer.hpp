@@ -6,6 +6,7 @@
 
 #include <helixgrad/autograd/optimizer.hpp>
 #include <helixgrad/autograd/schedule.hpp>
+#include <helixgrad/engine/matmul.hpp>
 #include <helixgrad/models/training/network.hpp>
 #include <helixgrad/models/training/split.hpp>
 
@@ -24,7 +25,8 @@ struct TrainingOptions {
   Index batch = 256;
   Schedule schedule{};
   OptimizerOptions optimizer{};
-  bool balance_classes = false;  ///< weigh each class equally in the loss, however many rows it has
+  Precision precision = Precision::kFloat32;  ///< of products; weights and sums are always float32
+  bool balance_classes = false;               ///< weigh each class equally in the loss, however many rows it has
 
   /// The weights that come out are those of the best epoch on the held-out rows. Training stops after `patience`
   /// epochs in which that score has not improved by `least_gain`; 0 never stops early.

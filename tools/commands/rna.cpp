@@ -44,6 +44,7 @@ std::string job_description(const rna::LabelledWindows& data, const rna::TrainOp
               {"architecture", o.architecture.name},
               {"recipe", o.recipe},
               {"seed", o.seed},
+              {"precision", o.precision},
               {"validation", o.validation},
               {"members", rna::member_count(o)},
               {"epochs", loop.epochs},
@@ -73,7 +74,7 @@ void rna_train(const Common& common, const RnaArguments& arguments) {
 
 void rna_evaluate(const Common& common, const RnaArguments& arguments) {
   check_outputs({common.out}, with(arguments.labelled.all(), common.model));
-  const rna::Model model = rna_model_from(read_model_file(common.model));
+  const rna::Model model = rna_model_from(read_model_file(common.model), arguments.training.precision);
   const rna::LabelledWindows data = read_labelled_windows(arguments.labelled, shape_of(model));
   const BinaryScores scores = score_binary(predict_with_progress(model, data.windows), data.labels);
   const Estimate gc_auc = area_under_roc(ranking(rna::gc_content(data.windows), data.labels));
@@ -96,7 +97,7 @@ void rna_evaluate(const Common& common, const RnaArguments& arguments) {
 
 void rna_predict(const Common& common, const RnaArguments& arguments) {
   check_outputs({common.out}, with(arguments.files, common.model));
-  const rna::Model model = rna_model_from(read_model_file(common.model));
+  const rna::Model model = rna_model_from(read_model_file(common.model), arguments.training.precision);
   WindowShape shape = shape_of(model);
   OutputFile output(common.out);
   Progress progress("scoring", "windows");
