@@ -5,6 +5,7 @@
 #include <helixgrad/autograd/ops/arithmetic.hpp>
 #include <helixgrad/autograd/ops/attention.hpp>
 #include <helixgrad/autograd/ops/convolution.hpp>
+#include <helixgrad/autograd/ops/gate.hpp>
 #include <helixgrad/autograd/ops/gru.hpp>
 #include <helixgrad/autograd/ops/loss.hpp>
 #include <helixgrad/autograd/ops/normalization.hpp>

@@ -28,6 +28,7 @@ parser.add_argument("--threads", type=int, default=2)
 parser.add_argument("--pairs", type=int, default=5)
 parser.add_argument("--only", default="", help="a regular expression that picks benchmarks by name")
 parser.add_argument("--avx2", action="store_true", help="hold helixgrad and PyTorch to AVX2")
+parser.add_argument("--show-below", type=float, default=1, help="name the layer cases under this ratio")
 args = parser.parse_args()
 os.environ.update(AVX2 if args.avx2 else {})  # PyTorch reads these as it loads
 sys.path.insert(0, str(PEERS))
@@ -123,6 +124,7 @@ def layers() -> None:
             for name, step in peers.items():
                 ratios[name].append(mine[name]["samples"] / rate(step, parse(name)[2][0], 0.02))
         medians = sorted((statistics.median(values), name) for name, values in ratios.items())
+        print(*(f"{ratio:.2f} {name}\n" for ratio, name in medians if ratio < args.show_below), sep="", end="", file=sys.stderr)
         job, _, sizes = parse(medians[0][1])
         row(layer, f"**{medians[0][0]:.1f}**", f"{job} {tuple(sizes)}", f"{statistics.median(r for r, _ in medians):.1f}", f"{medians[-1][0]:.1f}")
 

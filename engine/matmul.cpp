@@ -4,6 +4,7 @@
 #include <helixgrad/engine/elementwise.hpp>
 #include <helixgrad/engine/matmul.hpp>
 #include <helixgrad/engine/reduce.hpp>
+#include <helixgrad/engine/system.hpp>
 #include <helixgrad/engine/threads.hpp>
 
 namespace helixgrad {
@@ -13,9 +14,10 @@ namespace {
 constexpr Index kBlockRows = 180;
 constexpr Index kTileHeights = 30;  // the usual tile heights divide it
 constexpr Index kBlockDepth = 512;
-constexpr Index kNearStride = 256;     // rows this close together are read as fast as packed ones
-constexpr Index kFewRows = 12;         // a product this short reads b only once or twice
-constexpr Index kSmallResult = 65536;  // a result that threads cannot share out, so they split the sum instead
+constexpr Index kNearStride = 256;       // rows this close together are read as fast as packed ones
+constexpr Index kFewRows = 12;           // a product this short reads b only once or twice
+constexpr Index kSmallProduct = 262144;  // multiply-adds
+constexpr Index kSmallResult = 65536;    // a result that threads cannot share out, so they split the sum instead
 
 /// The length of equal parts of `total`, none longer than `most`.
 Index even_part(Index total, Index most) {
@@ -100,6 +102,10 @@ Panels panels_of(const Matrix& b, Index rows, Precision precision) {
 }
 
 void multiply(const Matrix& a, const Panels& b, Target c, const Real* bias) {
+  if (a.rows <= kBlockRows && a.rows * a.columns * b.columns <= kSmallProduct) {  // planning would cost as much
+    const FlushDenormals flush;
+    return multiply_block(a, b, 0, b.columns, c, bias);
+  }
   const Index panel_width = kernels().panel, panels = b.columns <= panel_width ? 1 : divide_up(b.columns, panel_width);
   const Index height = round_up(even_part(a.rows, kBlockRows), kTileHeights);
   const Index cost = product_cost(std::clamp<Index>(a.rows, 4, height) *
@@ -112,6 +118,12 @@ void multiply(const Matrix& a, const Panels& b, Target c, const Real* bias) {
                      {{c.rows[row], c.rows.stride}, c.accumulate}, bias);
     }
   });
+}
+
+void multiply_backwards(const Matrix& a, const Panels& b, Target c, const Real* bias) {
+  const FlushDenormals flush;
+  for (Index panel = divide_up(b.columns, kernels().panel) - 1; panel >= 0; --panel)
+    multiply_block(a, b, panel, 1, c, bias);
 }
 
 void multiply_transposed(const Matrix& a, const Matrix& b, Target c, Precision precision) {

@@ -54,6 +54,10 @@ Panels panels_of(const Matrix& b, Index rows, Precision precision = Precision::k
 /// c = a b + bias, using as many rows of b as a has columns. A row of c is the same bytes whatever other rows a has.
 void multiply(const Matrix& a, const Panels& b, Target c, const Real* bias = nullptr);
 
+/// The same on the calling thread, from b's last panel to its first. When b is too large for the cache and is used
+/// again and again, alternating the two starts each pass on the part that is still there.
+void multiply_backwards(const Matrix& a, const Panels& b, Target c, const Real* bias = nullptr);
+
 /// c = aᵀ b, the form of every weight gradient: a sum over the rows of the batch.
 void multiply_transposed(const Matrix& a, const Matrix& b, Target c, Precision precision = Precision::kFloat32);
 

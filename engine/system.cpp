@@ -66,12 +66,15 @@ void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size
 
 bool sync_to_disk(std::FILE* file) { return std::fflush(file) == 0 && fsync(fileno(file)) == 0; }
 
-FlushDenormals::FlushDenormals() : mode_before_(float_mode()) {
-  if ((mode_before_ & kFlushBits) != kFlushBits) set_float_mode(mode_before_ | kFlushBits);
+void FlushDenormals::enter() {
+  active_ = true;
+  mode_before_ = float_mode();
+  set_float_mode(mode_before_ | kFlushBits);
 }
 
-FlushDenormals::~FlushDenormals() {
-  if ((mode_before_ & kFlushBits) != kFlushBits) set_float_mode(mode_before_);
+void FlushDenormals::leave() const {
+  active_ = false;
+  set_float_mode(mode_before_);
 }
 
 }  // namespace helixgrad

@@ -20,13 +20,24 @@ bool sync_to_disk(std::FILE* file);
 /// times slower, and trained weights and small gradients produce many.
 class FlushDenormals {
  public:
-  FlushDenormals();
-  ~FlushDenormals();
+  FlushDenormals() {
+    if (outermost_) enter();
+  }
+  ~FlushDenormals() {
+    if (outermost_) leave();
+  }
   FlushDenormals(const FlushDenormals&) = delete;
   FlushDenormals& operator=(const FlushDenormals&) = delete;
 
  private:
-  std::uint64_t mode_before_;
+  // Even reading the control register is slow, so inner scopes leave it alone.
+  static inline thread_local bool active_ = false;
+
+  void enter();
+  void leave() const;
+
+  bool outermost_ = !active_;
+  std::uint64_t mode_before_ = 0;
 };
 
 }  // namespace helixgrad

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 
 #include <helixgrad/engine/memory.hpp>
@@ -22,6 +23,31 @@ struct alignas(kAlignment) Share {
   Index end;
 };
 
+/// When other programs keep the cores busy, each loop ends in a wait of milliseconds for a thread that is not running,
+/// and one thread alone is far faster. As no result depends on the thread count, it is safe to switch for a while.
+class Crowding {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  bool crowded(Clock::time_point now) const { return now < alone_until_; }
+
+  /// The calling thread ran out of work at `idle`, and the loop has just ended.
+  void observe(Clock::time_point start, Clock::time_point idle) {
+    const Clock::time_point now = Clock::now();
+    const Clock::duration wait = now - idle;
+    if (wait < std::max<Clock::duration>(std::chrono::milliseconds(1), 2 * (idle - start))) return;
+    // One stall may be chance.
+    if (start < std::max(last_stall_, alone_until_) + 2 * wait)
+      alone_until_ = now + std::min<Clock::duration>(30 * wait, std::chrono::milliseconds(200));
+    last_stall_ = now;
+  }
+
+ private:
+  Clock::time_point last_stall_, alone_until_;
+};
+
+thread_local Crowding crowding;
+
 }  // namespace
 
 int thread_count() {
@@ -39,7 +65,8 @@ void parallel_for(Index count, Index cost, FunctionRef<void(Index, Index)> body)
   if (count <= 0) return;
   const Index worthwhile = std::min(count, count * cost / kCostPerThread);
   const int threads = worthwhile < 2 ? 1 : static_cast<int>(std::min<Index>(worthwhile, thread_count()));
-  if (threads == 1) {
+  const auto start = threads > 1 ? Crowding::Clock::now() : Crowding::Clock::time_point();
+  if (threads == 1 || (cost < kHeavy && crowding.crowded(start))) {
     const FlushDenormals flush;
     body(0, count);
     return;
@@ -53,6 +80,7 @@ void parallel_for(Index count, Index cost, FunctionRef<void(Index, Index)> body)
   }
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
+  auto idle = start;
 
   // The team keeps its full size even for little work: OpenMP ends and restarts threads when the size changes.
 #pragma omp parallel for schedule(static, 1) num_threads(thread_count())
@@ -69,7 +97,9 @@ void parallel_for(Index count, Index cost, FunctionRef<void(Index, Index)> body)
     } catch (...) {
       if (!failed.exchange(true)) failure = std::current_exception();
     }
+    if (thread == 0) idle = Crowding::Clock::now();
   }
+  if (cost < kHeavy) crowding.observe(start, idle);
   if (failure) std::rethrow_exception(failure);
 }
 

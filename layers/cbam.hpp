@@ -31,9 +31,9 @@ class Cbam {
         form_(o.form) {}
 
   Variable operator()(const Variable& x) const {
-    const Variable by_channel = x * channel_gate(x);
-    if (form_ == CbamForm::kSerial) return by_channel * spatial_gate(by_channel);
-    return by_channel * (x * spatial_gate(x));
+    if (form_ == CbamForm::kParallel) return gate_twice(x, channel_gate(x), spatial_gate(x));
+    const Variable gated = x * channel_gate(x);
+    return gated * spatial_gate(gated);
   }
 
  private:

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <helixgrad/autograd/ops/arithmetic.hpp>
 #include <helixgrad/autograd/ops/normalization.hpp>
 #include <helixgrad/autograd/parameters.hpp>
 
@@ -14,7 +13,7 @@ class LayerNorm {
         shift_(scope.parameter("shift", {features}, Initializer::constant(0))),
         epsilon_(epsilon) {}
 
-  Variable operator()(const Variable& x) const { return standardize(x, epsilon_) * scale_ + shift_; }
+  Variable operator()(const Variable& x) const { return layer_norm(x, scale_, shift_, epsilon_); }
 
  private:
   Variable scale_, shift_;

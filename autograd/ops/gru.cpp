@@ -20,6 +20,8 @@
 namespace helixgrad {
 namespace {
 
+constexpr Index kFewRows = 4;  // so few that a step takes as long as reading U does
+
 /// One direction's pass over a batch.
 struct Sweep {
   Index side;  // 0 forwards, 1 backwards
@@ -74,11 +76,15 @@ void run_forwards(const Sweep& sweep, const RecurrentPanels& u, const Real* cand
   for (Index turn = 0; turn < sweep.steps; ++turn) {
     const GruStep s = sweep.step(y, first, rows, turn);
     const Matrix h({rows, turn > 0 ? sweep.units : 0}, s.previous);  // a zero state needs no arithmetic
-    multiply(h, u.gates, {s.gates, true});
-    k.map(Unary::kSigmoid, {rows, 2 * sweep.units}, s.gates, {s.gates});
-    if (sweep.reset_after) {
-      multiply(h, u.candidate, {s.reset}, candidate_bias);
+    if (sweep.reset_after && turn % 2 == 1 && rows <= kFewRows) {
+      multiply_backwards(h, u.candidate, {s.reset}, candidate_bias);
+      multiply_backwards(h, u.gates, {s.gates, true});
     } else {
+      multiply(h, u.gates, {s.gates, true});
+      if (sweep.reset_after) multiply(h, u.candidate, {s.reset}, candidate_bias);
+    }
+    k.map(Unary::kSigmoid, {rows, 2 * sweep.units}, s.gates, {s.gates});
+    if (!sweep.reset_after) {
       k.zip(Binary::kMultiply, s.extent, {s.gates}, {s.previous}, {s.reset});
       multiply({s.extent, s.reset}, u.candidate, {sweep.at(sweep.gates, first, turn, 2 * sweep.units), true});
     }

@@ -82,21 +82,26 @@ Variable batch_norm(Variable x, const Variable& scale, const Variable& shift, co
       });
 }
 
-/// Saves y and each row's s = 1 / sqrt(variance + ε): dx = s (dy - mean(dy) - y mean(dy y)).
-Variable standardize(const Variable& x, Real epsilon) {
-  const Index width = x.value().columns(), rows = x.value().rows();
-  const Tensor y = Tensor::empty(x.shape()), scales = Tensor::empty({rows});
-  parallel_for(rows, 4 * width + 64, [&](Index begin, Index end) {
-    kernels().standardize_rows({end - begin, width}, &x.value()[begin * width], epsilon, &y[begin * width],
-                               &scales[begin]);
+/// Saves x and each row's statistics. The gradient is batch norm's, with the means taken along rows.
+Variable layer_norm(const Variable& x, const Variable& scale, const Variable& shift, Real epsilon) {
+  const Index width = x.value().columns(), rows = x.value().rows(), cost = 4 * width + 64;
+  expect_shape("layer_norm", "the scale", scale.shape(), {width});
+  expect_shape("layer_norm", "the shift", shift.shape(), {width});
+  const Tensor y = Tensor::empty(x.shape());
+  const auto from = [=, x = x.value(), scale = scale.value(), statistics = Tensor::empty({2, rows})](Index row) {
+    return LayerNormRows{&x[row * width], &statistics[row], &statistics[rows + row], scale.data()};
+  };
+  parallel_for(rows, cost, [&](Index begin, Index end) {
+    kernels().layer_norm({end - begin, width}, from(begin), epsilon, shift.value().data(), &y[begin * width]);
   });
-  return record("standardize", y, {x}, [=](const Tensor& dy, Gradients& dx) {
+  return record("layer_norm", y, {x, scale, shift}, [=](const Tensor& dy, Gradients& dx) {
     Tensor term = dy.recycled();
-    parallel_for(rows, 4 * width + 64, [&](Index begin, Index end) {
-      const Index first = begin * width;
-      kernels().standardize_rows_gradient({end - begin, width}, &y[first], &scales[begin], &dy[first], &term[first]);
+    const Tensor sums = parallel_sum(rows, 2 * cost, {2 * width}, [&](Index begin, Index end, Real* total) {
+      kernels().layer_norm_gradient({end - begin, width}, from(begin), &dy[begin * width], &term[begin * width], total);
     });
     dx.add(0, std::move(term));
+    dx.add(1, sums.slice(width, 2 * width));
+    dx.add(2, sums.slice(0, width));
   });
 }
 

@@ -20,7 +20,7 @@ struct BatchNormOptions {
 Variable batch_norm(Variable x, const Variable& scale, const Variable& shift, const RunningStatistics& running,
                     bool training, const BatchNormOptions& options = {});
 
-/// (x - mean) / sqrt(variance + ε) along the last axis: layer norm before its scale and shift.
-Variable standardize(const Variable& x, Real epsilon);
+/// The same formula along each row of x [..., features], with that row's own mean and variance.
+Variable layer_norm(const Variable& x, const Variable& scale, const Variable& shift, Real epsilon);
 
 }  // namespace helixgrad

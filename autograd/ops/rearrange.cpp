@@ -98,13 +98,16 @@ Variable concatenate(std::span<const Variable> parts, int axis) {
 
 Variable gather(const Variable& table, std::span<const Index> chosen) {
   const AroundAxis view(table.shape(), 0);
-  for (const Index entry : chosen) {
-    if (entry < 0 || entry >= view.length) fail("gather: shape ", table.shape(), " has no entry ", entry);
-  }
   const Tensor y = Tensor::empty(table.shape().with(0, std::ssize(chosen)));
-  parallel_for(std::ssize(chosen), 2 * view.inner, [&](Index begin, Index end) {
+  parallel_for(std::ssize(chosen), 2 * view.inner + 16, [&](Index begin, Index end) {
+    Index signs = 0;
+    for (Index i = begin; i < end; ++i) signs |= chosen[i] | (view.length - 1 - chosen[i]);
+    if (signs < 0)
+      fail("gather: shape ", table.shape(), " lacks entry ", std::ranges::min(chosen), " or ",
+           std::ranges::max(chosen));
     kernels().gather({end - begin, view.inner}, table.value().data(), &chosen[begin], &y[begin * view.inner]);
   });
+  if (!is_recording() || table.node() == nullptr) return y;  // spares the copy of `chosen`
   return record("gather", y, {table},
                 [view, chosen = PoolVector<Index>(chosen.begin(), chosen.end())](const Tensor& dy, Gradients& dx) {
                   kernels().scatter_add({std::ssize(chosen), view.inner}, dy.data(), chosen.data(), dx[0].data());

@@ -13,10 +13,10 @@ namespace {
 
 /// Zeroed room for one image: [height, padded width, channels].
 struct PaddedImage {
-  PaddedImage(const Convolution& c, Index channels)
+  PaddedImage(const Convolution& c, Index channels, Index images = 1)
       : row(channels *
             std::max(c.across.padding + c.across.input, (c.across.output - 1) * c.across.stride + c.across.kernel)),
-        values(Tensor::zeros({c.down.input, row})),
+        values(Tensor::zeros({images * c.down.input, row})),
         canvas{&values[c.across.padding * channels], row, channels} {}
 
   Index row;
@@ -37,7 +37,7 @@ Index image_cost(const Convolution& c) {
   return product_cost(c.multiply_adds_per_image() / c.filters * round_up(c.filters, 16));
 }
 
-Panels pack_weight(const Tensor& weight) { return pack(weight); }
+Panels pack_weight(const Convolution& /*c*/, const Tensor& weight) { return pack(weight); }
 
 void forward(const Convolution& c, const Panels& w, const Real* bias, const Tensor& y) {
   const Index depth = c.across.kernel * c.channels;
@@ -69,13 +69,18 @@ void forward(const Convolution& c, const Panels& w, const Real* bias, const Tens
 Tensor weight_gradient(const Convolution& c, const Tensor& dy) {
   const Index depth = c.across.kernel * c.channels, dy_row = c.across.output * c.filters;
   const Shape shape{c.down.kernel, c.across.kernel, c.channels, c.filters};
+  // A sequence is an image of one row, which alone makes too short a sum, so several are stacked as rows.
+  const Index stacked = c.down.input == 1 && c.down.kernel == 1 && c.down.output == 1 && c.down.padding == 0
+                            ? divide_up(128, c.across.output)
+                            : 1;
   return parallel_sum(c.batch, image_cost(c), shape, [&](Index begin, Index end, Real* total) {
-    const PaddedImage x(c, c.channels);
-    for (Index image = begin; image < end; ++image) {
-      c.draw(image, x.canvas);
-      for (Index tap = 0; tap < c.down.kernel; ++tap) {
+    const PaddedImage x(c, c.channels, stacked);
+    for (Index image = begin; image < end; image += stacked) {
+      const Index count = std::min(stacked, end - image);
+      for (Index i = 0; i < count; ++i) c.draw(image + i, {x.canvas.origin + i * x.row, x.row, c.channels});
+      parallel_each(c.down.kernel, image_cost(c) / c.down.kernel, [&](Index tap) {
         const Run rows(tap - c.down.padding, c.down.stride, c.down.output, c.down.input);
-        if (rows.length == 0) continue;
+        if (rows.length == 0) return;
         kernels().product({.rows = depth,
                            .columns = c.filters,
                            .depth = c.across.output,
@@ -86,10 +91,10 @@ Tensor weight_gradient(const Convolution& c, const Tensor& dy) {
                            .b_step = c.filters,
                            .b_panel = kernels().panel,
                            .c = {{total + tap * depth * c.filters, c.filters}, true},
-                           .segments = rows.length,
-                           .a_segment = c.down.stride * x.row,
+                           .segments = rows.length * count,
+                           .a_segment = (stacked > 1 ? 1 : c.down.stride) * x.row,
                            .b_segment = dy_row});
-      }
+      });
     }
   });
 }
@@ -108,12 +113,12 @@ void input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy
   parallel_for(c.batch, image_cost(c), [&](Index begin, Index end) {
     const PaddedImage sums(c, dx.channels);
     for (Index image = begin; image < end; ++image) {
-      for (Index row = 0; row < c.down.input; ++row) {
+      parallel_each(c.down.input, image_cost(c) / c.down.input, [&](Index row) {
         Real* line = &sums.values[row * sums.row];
         if (image > begin) std::fill_n(line, sums.row, Real{0});
         const Index top = row + c.down.padding - c.down.kernel + 1;  // output row i reads this row if i stride >= top
         const Run readers(-top, c.down.stride, c.down.output, c.down.kernel);
-        if (readers.length == 0) continue;
+        if (readers.length == 0) return;
         const Index tap = row + c.down.padding - readers.first * c.down.stride;
         kernels().product({.rows = c.across.output,
                            .columns = width,
@@ -128,7 +133,7 @@ void input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy
                            .segments = readers.length,
                            .a_segment = dy_row,
                            .b_segment = -c.down.stride * c.filters * w.step});
-      }
+      });
       dx.distribute(c, image, sums.canvas);
     }
   });

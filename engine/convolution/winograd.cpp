@@ -142,7 +142,7 @@ void convolve(Side in, bool rectify, const Panels& u, Side out, Index skipped, c
       });
 }
 
-Panels pack_weight(const Tensor& weight) { return transform_weight(weight, 1); }
+Panels pack_weight(const Convolution& /*c*/, const Tensor& weight) { return transform_weight(weight, 1); }
 
 void forward(const Convolution& c, const Panels& u, const Real* bias, const Tensor& y) {
   convolve({c.parts, c.down.padding, c.across.padding}, c.relu_input, u, {{&y, 1}}, 0,
@@ -207,16 +207,8 @@ Tensor weight_gradient(const Convolution& c, const Tensor& dy) {
       });
 }
 
-constexpr ConvolutionAlgorithm kWinogradConvolution{pack_weight, forward, weight_gradient, input_gradient};
-
 }  // namespace
 
-/// The transforms pay once there are a vector's worth of channels on both sides, and the tiles are mostly full.
-/// The batch has no say, so that a row's result does not depend on it.
-const ConvolutionAlgorithm& best_algorithm(const Convolution& c) {
-  const auto suits = [](ConvolutionAxis axis) { return axis.kernel == 3 && axis.stride == 1 && axis.output >= 3; };
-  return suits(c.down) && suits(c.across) && std::min(c.channels, c.filters) >= 12 ? kWinogradConvolution
-                                                                                   : kDirectConvolution;
-}
+const ConvolutionAlgorithm kWinogradConvolution{pack_weight, forward, weight_gradient, input_gradient};
 
 }  // namespace helixgrad

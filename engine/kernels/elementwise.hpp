@@ -25,15 +25,21 @@ inline void with_function(Unary function, auto use) {
   }
 }
 
+/// Rows with no gaps between them are one long row, which wastes no lanes.
+inline Extent joined(Extent extent, auto... rows) {
+  return ((rows.stride == extent.columns) && ...) ? Extent{1, extent.rows * extent.columns} : extent;
+}
+
 inline void map(Unary function, Extent extent, Rows x, Target y) {
   with_function(function, [=](auto f, auto /*chain*/) {
-    for_rows(extent, [=](Index i, auto at) { put(y, i, at, f(at.load(x[i]))); });
+    for_rows(joined(extent, x, y.rows), [=](Index i, auto at) { put(y, i, at, f(at.load(x[i]))); });
   });
 }
 
 inline void map_gradient(Unary function, Extent extent, Rows y, Rows dy, Target dx) {
   with_function(function, [=](auto /*f*/, auto chain) {
-    for_rows(extent, [=](Index i, auto at) { put(dx, i, at, chain(at.load(y[i]), at.load(dy[i]))); });
+    for_rows(joined(extent, y, dy, dx.rows),
+             [=](Index i, auto at) { put(dx, i, at, chain(at.load(y[i]), at.load(dy[i]))); });
   });
 }
 

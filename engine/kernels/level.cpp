@@ -2,6 +2,7 @@
 // Nothing here may use a container, a static initialiser or a shared inline function: the linker could keep this
 // level's copy for everyone, and an older CPU would then meet an instruction that it lacks.
 #include <helixgrad/engine/kernels/elementwise.hpp>
+#include <helixgrad/engine/kernels/gate.hpp>
 #include <helixgrad/engine/kernels/normalize.hpp>
 #include <helixgrad/engine/kernels/product.hpp>
 #include <helixgrad/engine/kernels/radial.hpp>
@@ -47,8 +48,10 @@ extern constinit const Kernels kTable{
     .column_affine = flat<column_affine>,
     .column_affine_sums = flat<column_affine_sums>,
     .batch_norm_gradient = flat<batch_norm_gradient>,
-    .standardize_rows = flat<standardize_rows>,
-    .standardize_rows_gradient = flat<standardize_rows_gradient>,
+    .layer_norm = flat<layer_norm>,
+    .layer_norm_gradient = flat<layer_norm_gradient>,
+    .gate = flat<gate>,
+    .gate_gradient = flat<gate_gradient>,
     .gru_state = flat<gru_state>,
     .gru_state_gradient = flat<gru_state_gradient>,
     .gru_reset_gradient = flat<gru_reset_gradient>,

@@ -10,13 +10,13 @@ struct Factors {
   Vec weight, value;
 };
 
-/// With {w, v} = term(offset of the row, at): sums[0][j] += Σ_i w and sums[1][j] += Σ_i w v.
+/// With {w, v} = term(i, at): sums[0][j] += Σ_i w and sums[1][j] += Σ_i w v.
 [[gnu::always_inline]] inline void add_column_sums(Extent extent, Real* sums, auto term) {
   const Target totals{{sums, extent.columns}, true};
   for_bands(extent, [=](Index begin, Index end, auto at) {
     Vec plain{}, weighted{};
     for (Index i = begin; i < end; ++i) {
-      const Factors factors = term(i * extent.columns, at);
+      const Factors factors = term(i, at);
       plain += factors.weight;
       weighted = madd(factors.weight, factors.value, weighted);
     }
@@ -27,8 +27,8 @@ struct Factors {
 
 /// Σ d and Σ d², where d = x - origin. An origin near the mean keeps the variance exact in a single pass.
 inline void column_moments(Extent extent, const Real* x, const Real* origin, Real* sums) {
-  add_column_sums(extent, sums, [=](Index row, auto at) {
-    const Vec distance = at.load(x + row) - at.load(origin);
+  add_column_sums(extent, sums, [=](Index i, auto at) {
+    const Vec distance = at.load(x + i * extent.columns) - at.load(origin);
     return Factors{distance, distance};
   });
 }
@@ -50,7 +50,9 @@ inline Factors affine_terms(const ColumnAffine& f, const Real* x, const Real* dy
 
 /// Σ g and Σ g (x - mean).
 inline void column_affine_sums(Extent extent, const ColumnAffine& affine, const Real* x, const Real* dy, Real* sums) {
-  add_column_sums(extent, sums, [=, f = affine](Index row, auto at) { return affine_terms(f, x + row, dy + row, at); });
+  add_column_sums(extent, sums, [=, f = affine](Index i, auto at) {
+    return affine_terms(f, x + i * extent.columns, dy + i * extent.columns, at);
+  });
 }
 
 /// dx = scale (g - line[0] - line[1] (x - mean)).
@@ -63,26 +65,41 @@ inline void batch_norm_gradient(Extent extent, const ColumnAffine& affine, const
   });
 }
 
-/// y = (x - mean) scale along each row, where scale = 1 / sqrt(variance + epsilon).
-inline void standardize_rows(Extent extent, const Real* x, Real epsilon, Real* y, Real* scales) {
+/// Finds each row's statistics, then y = (x - mean) inverse_deviation scale + shift. Each stage runs over a band of
+/// rows before the next starts, so that the CPU can overlap their latencies.
+inline void layer_norm(Extent extent, const LayerNormRows& rows, Real epsilon, const Real* shift, Real* y) {
   const Index width = extent.columns;
   const Real share = 1 / static_cast<Real>(width);
-  for (Index i = 0; i < extent.rows; ++i, x += width, y += width) {
-    const Real mean = share * sum_row(width, [=](auto at) { return at.load(x); });
-    const Real variance = share * sum_row(width, [=](auto at) { return (at.load(x) - mean) * (at.load(x) - mean); });
-    const Real scale = scales[i] = 1 / static_cast<Real>(__builtin_sqrt(variance + epsilon));
-    for_lanes(width, [=](auto at) { at.store(y, (at.load(x) - mean) * scale); });
-  }
+  for_lanes(extent.rows, [=, r = rows](auto band) {
+    const Index top = band.first, end = lesser(top + kLanes, extent.rows);
+    const auto centred = [=](Index i, auto at) { return at.load(r.x + i * width) - r.means[i]; };
+    for (Index i = top; i < end; ++i)
+      r.means[i] = share * sum_row(width, [=](auto at) { return at.load(r.x + i * width); });
+    for (Index i = top; i < end; ++i)
+      r.inverse_deviations[i] = sum_row(width, [=](auto at) { return centred(i, at) * centred(i, at); });
+    band.store(r.inverse_deviations, 1 / sqrt(share * band.load(r.inverse_deviations) + epsilon));
+    for_lanes(width, [=](auto at) {
+      for (Index i = top; i < end; ++i)
+        at.store(y + i * width, madd(centred(i, at) * r.inverse_deviations[i], at.load(r.scale), at.load(shift)));
+    });
+  });
 }
 
-/// dx = scale (dy - mean(dy) - y mean(dy y)) along each row.
-inline void standardize_rows_gradient(Extent extent, const Real* y, const Real* scales, const Real* dy, Real* dx) {
+/// With x̂ the standardised row and g = dy scale: adds Σ dy and Σ dy x̂ to `sums`, and sets
+/// dx = inverse_deviation (g - mean(g) - x̂ mean(g x̂)).
+inline void layer_norm_gradient(Extent extent, const LayerNormRows& rows, const Real* dy, Real* dx, Real* sums) {
   const Index width = extent.columns;
   const Real share = 1 / static_cast<Real>(width);
-  for (Index i = 0; i < extent.rows; ++i, y += width, dy += width, dx += width) {
-    const Real level = share * sum_row(width, [=](auto at) { return at.load(dy); });
-    const Real slope = share * dot(width, y, dy);
-    for_lanes(width, [=](auto at) { at.store(dx, scales[i] * (at.load(dy) - level - at.load(y) * slope)); });
+  const auto standard = [r = rows, width](Index i, auto at) {
+    return (at.load(r.x + i * width) - r.means[i]) * r.inverse_deviations[i];
+  };
+  const auto g = [=, r = rows](Index i, auto at) { return at.load(dy + i * width) * at.load(r.scale); };
+  add_column_sums(extent, sums, [=](Index i, auto at) { return Factors{at.load(dy + i * width), standard(i, at)}; });
+  for (Index i = 0; i < extent.rows; ++i) {
+    const Real level = share * sum_row(width, [=](auto at) { return g(i, at); });
+    const Real slope = share * sum_row(width, [=](auto at) { return g(i, at) * standard(i, at); });
+    const Real factor = rows.inverse_deviations[i];
+    for_lanes(width, [=](auto at) { at.store(dx + i * width, factor * (g(i, at) - level - standard(i, at) * slope)); });
   }
 }
 

@@ -62,6 +62,18 @@ struct ColumnAffine {
   bool relu;
 };
 
+/// Rows of x, each row's mean and 1 / sqrt(variance + ε), and each column's scale.
+struct LayerNormRows {
+  const Real* x;
+  Real *means, *inverse_deviations;
+  const Real* scale;
+};
+
+/// An image [pixels, channels] and its two gates, or their gradients.
+struct GatedImage {
+  Real *x, *by_channel, *by_pixel;
+};
+
 /// One output row of a pooling: window j covers `height` rows and columns [j stride, j stride + width) of the image,
 /// as far as they exist.
 struct PoolRow {
@@ -143,8 +155,12 @@ struct Kernels {
   void (*column_affine)(Extent, const ColumnAffine&, const Real* x, Real* y);
   void (*column_affine_sums)(Extent, const ColumnAffine&, const Real* x, const Real* dy, Real* sums);
   void (*batch_norm_gradient)(Extent, const ColumnAffine&, const Real* x, const Real* dy, const Real* line, Real* dx);
-  void (*standardize_rows)(Extent, const Real* x, Real epsilon, Real* y, Real* scales);
-  void (*standardize_rows_gradient)(Extent, const Real* y, const Real* scales, const Real* dy, Real* dx);
+  void (*layer_norm)(Extent, const LayerNormRows&, Real epsilon, const Real* shift, Real* y);
+  void (*layer_norm_gradient)(Extent, const LayerNormRows&, const Real* dy, Real* dx, Real* sums);
+
+  // gate.hpp
+  void (*gate)(Extent, GatedImage, Real* y);
+  void (*gate_gradient)(Extent, GatedImage, const Real* dy, GatedImage d);
 
   // recurrent.hpp
   void (*gru_state)(const GruStep&, Rows state);

@@ -27,6 +27,8 @@ class AePrbfn : public Network {
                 Mode mode) const override;
   void constrain() const override { rbf_.constrain(); }
 
+  Index rows_at_once() const override { return 720; }
+
   bool has_attention() const { return attention_.has_value(); }
 
   /// a = σ(LayerNorm(E)) and the embedding E itself: [classes, features].

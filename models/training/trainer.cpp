@@ -3,6 +3,7 @@
 #include <limits>
 
 #include <helixgrad/engine/reduce.hpp>
+#include <helixgrad/engine/system.hpp>
 #include <helixgrad/models/training/predictor.hpp>
 #include <helixgrad/models/training/trainer.hpp>
 
@@ -56,6 +57,7 @@ void Trainer::shuffle() {
 }
 
 void Trainer::step() {
+  const FlushDenormals flush;
   // Batches are made equal, to within a row: a last batch of a few rows would upset batch norm.
   const Index begin = std::ssize(order_) * batch_ / batches_, end = std::ssize(order_) * (batch_ + 1) / batches_;
   const auto rows = std::span(order_).subspan(begin, end - begin);

@@ -1,5 +1,7 @@
 // Seeded property tests: on random shapes, each fused op equals its plain twin, at every instruction set, and gives
 // the same bytes at any thread count.
+#include <helixgrad/autograd/packed_weights.hpp>
+
 #include "../support.hpp"
 #include "twins.hpp"
 
@@ -77,7 +79,7 @@ TEST_CASE("convolution equals its twin for any kernel, stride and padding") {
     const Size2 kernel{d.between(1, 4), d.between(1, 5)}, stride{d.between(1, 3), d.between(1, 3)};
     const Shape image{d.between(1, 9), kernel.height + d.between(0, 6), kernel.width + d.between(0, 24),
                       d.between(1, 24)};
-    const Index filters = d.between(1, 70);
+    const Index filters = d.between(1, d.between(0, 1) == 0 ? 8 : 70);
     compare_convolutions(d, image, filters, kernel, stride, {d.between(0, 4), d.between(0, 3)});
   });
 }
@@ -87,6 +89,47 @@ TEST_CASE("3x3 convolution with many channels equals its twin") {
     const Shape image{d.between(1, 12), d.between(3, 9), d.between(3, 23), d.between(12, 150)};
     const Index filters = d.between(12, 70);
     compare_convolutions(d, image, filters, {3, 3}, {1, 1}, {d.between(0, 2), d.between(0, 2)});
+  });
+}
+
+TEST_CASE("convolution of sequences equals its twin") {
+  for_seeds(10, [](Dice& d) {
+    const Shape image{d.between(1, 90), 1, d.between(7, 60), d.between(1, 24)};
+    const Index filters = d.between(1, 40);
+    compare_convolutions(d, image, filters, {1, d.between(1, 7)}, {d.between(1, 2), d.between(1, 2)},
+                         {0, d.between(0, 3)});
+  });
+}
+
+TEST_CASE("layer norm and CBAM's gate equal their twins") {
+  for_seeds(10, [](Dice& d) {
+    const Shape shape{d.between(1, 30), d.between(1, 5), d.between(1, 30), d.between(3, 70)};
+    const Variable x = d.leaf(shape), scale = d.leaf({shape[3]}), shift = d.leaf({shape[3]});
+    const Variable c = d.leaf({shape[0], 1, 1, shape[3]}), p = d.leaf(shape.with(3, 1));
+    d.compare([&] { return gate_twice(layer_norm(x, scale, shift, 0.1F), c, p); },
+              [&] {
+                const Variable y = twin::layer_norm(x, scale, shift, 0.1F);
+                return (y * c) * (y * p);
+              });
+  });
+}
+
+TEST_CASE("bf16 products stay within bf16's rounding of float32, and are the same bytes at any thread count") {
+  for_seeds(4, [](Dice& d) {
+    const Shape shape{d.between(20, 60), d.between(5, 30), d.between(96, 400)};
+    const Index units = d.between(96, 200);
+    const Variable x = d.leaf(shape), weight = d.leaf({units, d.between(96, 300)}, 0.1F);
+    const GruWeights side{d.leaf({shape[2], 3 * units}, 0.05F), d.leaf({units, 3 * units}, 0.05F), d.leaf({3 * units}),
+                          d.leaf({3 * units})};
+    const auto results = [&] { return d.results([&] { return linear(gru(x, {&side, 1}), weight); }); };
+    const auto exact = results();
+    const Scoped precision(product_precision, Precision::kBf16);
+    const auto one = with_threads(1, results), three = with_threads(3, results);
+    for (std::size_t i = 0; i < exact.size(); ++i) {
+      CHECK(difference(one[i], exact[i]) < 0.015);
+      CHECK(same_bytes(one[i], three[i]));
+    }
+    CHECK(same_bytes(one[0], exact[0]) == (bf16_kernels() == nullptr));
   });
 }
 

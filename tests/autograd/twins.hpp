@@ -39,6 +39,12 @@ inline Variable batch_norm(const Variable& x, const Variable& scale, const Varia
   return centred / sqrt(mean(centred * centred, 0) + epsilon) * scale + shift;
 }
 
+inline Variable layer_norm(const Variable& x, const Variable& scale, const Variable& shift, Real epsilon) {
+  const auto row_mean = [](const Variable& rows) { return reshape(mean(rows, -1), rows.shape().with(-1, 1)); };
+  const Variable centred = x - row_mean(x);
+  return centred / sqrt(row_mean(centred * centred) + epsilon) * scale + shift;
+}
+
 inline Variable gru(const Variable& x, const GruWeights& w, bool backwards) {
   const Index batch = x.shape()[0], steps = x.shape()[1], units = w.recurrent.shape()[0];
   const auto part = [&](const Variable& all, Index gate) { return slice(all, 1, gate * units, (gate + 1) * units); };
