@@ -19,10 +19,17 @@ from functools import partial
 from pathlib import Path
 
 PEERS = Path(__file__).parent / "peers"
-AVX2 = {"HELIXGRAD_ISA": "avx2", "ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
+AVX2 = {
+    "HELIXGRAD_ISA": "avx2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("tables", nargs="*", default=["networks", "memory"], help="networks, memory, layers, threads, program")
+parser.add_argument(
+    "tables", nargs="*", default=["networks", "memory"], help="networks, memory, layers, threads, program"
+)
 parser.add_argument("--build", type=Path, default=Path("build"))
 parser.add_argument("--threads", type=int, default=2)
 parser.add_argument("--pairs", type=int, default=5)
@@ -46,8 +53,15 @@ def names(pattern: str) -> list[str]:
 
 def ours(pattern: str, seconds: float = 0.5, threads: int = args.threads) -> dict[str, dict[str, float]]:
     time.sleep(0.25)  # the peers' idle threads spin for a while
-    command = [str(BENCH), f"--benchmark_filter=^{pattern}", f"--benchmark_min_time={seconds}", "--benchmark_format=json"]
-    output = subprocess.check_output(command, env=os.environ | {"HELIXGRAD_THREADS": str(threads)}, stderr=subprocess.DEVNULL)
+    command = [
+        str(BENCH),
+        f"--benchmark_filter=^{pattern}",
+        f"--benchmark_min_time={seconds}",
+        "--benchmark_format=json",
+    ]
+    output = subprocess.check_output(
+        command, env=os.environ | {"HELIXGRAD_THREADS": str(threads)}, stderr=subprocess.DEVNULL
+    )
     return {result["name"]: result for result in json.loads(output)["benchmarks"]}
 
 
@@ -80,8 +94,16 @@ def parse(name: str) -> tuple[str, str, list[int]]:
 def peer_for(job: str, network: str, batch: int) -> tuple[str, Callable[[], float]]:
     """For many rows, ONNX Runtime gets whichever batch size suits it best."""
     if job.startswith("train"):
-        return "PyTorch" + " bf16" * job.endswith("bf16"), partial(rate, steps.torch_training(network, batch, job.endswith("bf16")), batch, 1)
-    batches = [1] if batch == 1 else [1024, 4096, 16384, 65536] if network == "ae-prbfn" else [16, 64, 256, 1024][: 3 + (network != "dscga")]
+        return "PyTorch" + " bf16" * job.endswith("bf16"), partial(
+            rate, steps.torch_training(network, batch, job.endswith("bf16")), batch, 1
+        )
+    batches = (
+        [1]
+        if batch == 1
+        else [1024, 4096, 16384, 65536]
+        if network == "ae-prbfn"
+        else [16, 64, 256, 1024][: 3 + (network != "dscga")]
+    )
     rates = {size: rate(steps.onnxruntime_prediction(network, size), size, 0.3) for size in batches}
     best = max(rates, key=lambda size: rates[size])
     return f"ONNX Runtime, batch {best}", partial(rate, steps.onnxruntime_prediction(network, best), best)
@@ -96,14 +118,25 @@ def networks() -> None:
         peer, peer_rate = peer_for(job, network, batch)
         pairs = [(ours(name)[name], peer_rate()) for _ in range(args.pairs)]
         ratios = [mine["samples"] / theirs for mine, theirs in pairs]
-        row(f"{job} `{network}`", f"{batch:,}", f"{statistics.median(mine['samples'] for mine, _ in pairs):,.0f}",
-            f"{statistics.median(mine['GFLOP'] for mine, _ in pairs) / peak:.0%}", peer, f"{statistics.median(theirs for _, theirs in pairs):,.0f}",
-            f"**{statistics.median(ratios):.2f}**", f"{min(ratios):.2f} to {max(ratios):.2f}")  # fmt: skip
+        row(
+            f"{job} `{network}`",
+            f"{batch:,}",
+            f"{statistics.median(mine['samples'] for mine, _ in pairs):,.0f}",
+            f"{statistics.median(mine['GFLOP'] for mine, _ in pairs) / peak:.0%}",
+            peer,
+            f"{statistics.median(theirs for _, theirs in pairs):,.0f}",
+            f"**{statistics.median(ratios):.2f}**",
+            f"{min(ratios):.2f} to {max(ratios):.2f}",
+        )
 
 
 def memory() -> None:
     def gigabytes(*command: str | Path) -> float:
-        return int(subprocess.run(["time", "-f", "%M", *command], capture_output=True, check=True).stderr.split()[-1]) * 1024 / 1e9
+        return (
+            int(subprocess.run(["time", "-f", "%M", *command], capture_output=True, check=True).stderr.split()[-1])
+            * 1024
+            / 1e9
+        )
 
     mine = gigabytes(BENCH, "--benchmark_filter=^train/dscga/batch:1024", "--benchmark_min_time=4")
     theirs = gigabytes(sys.executable, PEERS / "steps.py", "dscga", "1024", str(args.threads))
@@ -124,9 +157,20 @@ def layers() -> None:
             for name, step in peers.items():
                 ratios[name].append(mine[name]["samples"] / rate(step, parse(name)[2][0], 0.02))
         medians = sorted((statistics.median(values), name) for name, values in ratios.items())
-        print(*(f"{ratio:.2f} {name}\n" for ratio, name in medians if ratio < args.show_below), sep="", end="", file=sys.stderr)
+        print(
+            *(f"{ratio:.2f} {name}\n" for ratio, name in medians if ratio < args.show_below),
+            sep="",
+            end="",
+            file=sys.stderr,
+        )
         job, _, sizes = parse(medians[0][1])
-        row(layer, f"**{medians[0][0]:.1f}**", f"{job} {tuple(sizes)}", f"{statistics.median(r for r, _ in medians):.1f}", f"{medians[-1][0]:.1f}")
+        row(
+            layer,
+            f"**{medians[0][0]:.1f}**",
+            f"{job} {tuple(sizes)}",
+            f"{statistics.median(r for r, _ in medians):.1f}",
+            f"{medians[-1][0]:.1f}",
+        )
 
 
 def threads() -> None:
@@ -134,7 +178,10 @@ def threads() -> None:
     table("Work", *(f"{count} threads against 1" for count in counts[1:]))
     for name in names(r"^(train|predict)/(dscga|compact)(?!.*batch:(1|1024)/)"):
         rounds = [[ours(name, threads=count)[name]["samples"] for count in counts] for _ in range(args.pairs)]
-        row("{} `{}`".format(*parse(name)), *(f"{statistics.median(rates[i] / rates[0] for rates in rounds):.2f}" for i in (1, 2)))
+        row(
+            "{} `{}`".format(*parse(name)),
+            *(f"{statistics.median(rates[i] / rates[0] for rates in rounds):.2f}" for i in (1, 2)),
+        )
 
 
 def program() -> None:
@@ -142,7 +189,11 @@ def program() -> None:
 
     def seconds(*words: str | Path | int) -> float:
         start = time.perf_counter()
-        subprocess.run([PROGRAM, "rna", *map(str, words), "--quiet", "--threads", str(args.threads)], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [PROGRAM, "rna", *map(str, words), "--quiet", "--threads", str(args.threads)],
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
         return time.perf_counter() - start
 
     def write_windows(count: int) -> None:
@@ -156,10 +207,27 @@ def program() -> None:
             job, network, (batch,) = parse(name)
             count, model = int(4 * ours(name)[name]["samples"]) // batch * batch, Path(folder, network)
             write_windows(count)
-            training: list[str | Path | int] = ["--data", windows, "--arch", network, "--batch", batch, "--epochs", 1, "--validation", 0, "--out", model]
+            training: list[str | Path | int] = [
+                "--data",
+                windows,
+                "--arch",
+                network,
+                "--batch",
+                batch,
+                "--epochs",
+                1,
+                "--validation",
+                0,
+                "--out",
+                model,
+            ]
             words = [job, *(training if job == "train" else ["--model", model, windows])]
             pairs = [(count / seconds(*words), ours(name)[name]["samples"]) for _ in range(args.pairs)]
-            row(f"`rna {job}`, `{network}`", f"{statistics.median(a for a, _ in pairs):,.0f}", f"{statistics.median(a / b for a, b in pairs):.0%}")
+            row(
+                f"`rna {job}`, `{network}`",
+                f"{statistics.median(a for a, _ in pairs):,.0f}",
+                f"{statistics.median(a / b for a, b in pairs):.0%}",
+            )
         write_windows(1)
         start_up = statistics.median(seconds("predict", "--model", Path(folder, "compact"), windows) for _ in range(21))
         print(f"\nOne window with `compact`, from process start: {1000 * start_up:.1f} ms.")

@@ -61,7 +61,12 @@ list(FILTER core_sources EXCLUDE REGEX "/engine/kernels/[^/]*$")
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/*.cpp)
 list(FILTER model_sources EXCLUDE REGEX "/models/analysis/[^/]*$")
 
-helixgrad_add_library(helixgrad ${core_sources} ${model_sources})
+set(bundle ${PROJECT_SOURCE_DIR}/models/store/bundled)
+file(GLOB bundled_models CONFIGURE_DEPENDS ${bundle}/*.safetensors)
+add_custom_command(OUTPUT bundled_models.cpp DEPENDS ${bundled_models} ${CMAKE_CURRENT_LIST_DIR}/embed.cmake
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${bundle} -DOUTPUT=bundled_models.cpp -P ${CMAKE_CURRENT_LIST_DIR}/embed.cmake VERBATIM)
+
+helixgrad_add_library(helixgrad ${core_sources} ${model_sources} bundled_models.cpp)
 add_library(helixgrad::helixgrad ALIAS helixgrad)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   target_compile_definitions(helixgrad PRIVATE HELIXGRAD_X86_LEVELS)

@@ -63,6 +63,13 @@ class Pool {
 
   std::size_t reserved() const { return reserved_; }
 
+  std::size_t used() {
+    const std::lock_guard lock(mutex_);
+    std::size_t bytes = reserved_;
+    for (const Range& range : free_) bytes -= range.bytes;
+    return bytes;
+  }
+
  private:
   struct Range {
     std::byte* start;
@@ -82,9 +89,9 @@ class Pool {
     return best;
   }
 
-  /// Chunks double in size. Their last cache line stays unused, so that ranges of two chunks never merge.
+  /// Chunks grow with the pool. Their last cache line stays unused, so that ranges of two chunks never merge.
   Position grow(std::size_t bytes) {
-    const std::size_t size = aligned(std::max(bytes + kAlignment, std::min(reserved_, kLargestGrowth)), kHugePage);
+    const std::size_t size = aligned(std::max(bytes + kAlignment, std::min(reserved_ / 2, kLargestGrowth)), kHugePage);
     chunks_.emplace_back(static_cast<std::byte*>(::operator new (size, std::align_val_t{kHugePage})));
     advise_huge_pages(chunks_.back().get(), size);
     reserved_ += size;
@@ -139,5 +146,6 @@ void release_block(BlockHeader* block) noexcept {
 }
 
 std::size_t reserved_bytes() { return thread_pool().reserved(); }
+std::size_t used_bytes() { return thread_pool().used(); }
 
 }  // namespace helixgrad

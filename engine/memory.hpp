@@ -25,8 +25,9 @@ struct alignas(kAlignment) BlockHeader {
 BlockHeader* acquire_block(std::size_t bytes);
 void release_block(BlockHeader* block) noexcept;
 
-/// The bytes that this thread's pool has taken from the system.
+/// The bytes that this thread's pool has taken from the system, and those of them that are in blocks now.
 std::size_t reserved_bytes();
+std::size_t used_bytes();
 
 /// Shared ownership of one block.
 class Buffer {

@@ -42,7 +42,8 @@ class Shape {
 
   void push_back(Index length) {
     Index size = 0;
-    if (rank_ == kMaxRank || length < 0 || __builtin_mul_overflow(size_, length, &size) || size > kMaxSize) {
+    if (rank_ == kMaxRank || length < 0 || length > kMaxSize || __builtin_mul_overflow(size_, length, &size) ||
+        size > kMaxSize) {
       fail("shape ", *this, " cannot take a further axis of length ", length);
     }
     lengths_[rank_++] = length;

@@ -10,6 +10,9 @@ namespace helixgrad {
 /// The CPUs that this process may use, given its affinity mask and its container's quota.
 int available_cpus();
 
+/// The bytes that this process may use, given the machine, its container and its own limit.
+double available_memory();
+
 /// Asks for huge pages, which spare large tensors most of their page faults and TLB misses.
 void advise_huge_pages(void* memory, std::size_t bytes);
 

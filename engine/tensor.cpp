@@ -61,6 +61,7 @@ Tensor Tensor::clone() const {
 
 void Tensor::assign(const Tensor& source) const {
   if (source.shape_ != shape_) fail("assign: got shape ", source.shape_, ", expected ", shape_);
+  if (source.data_ == data_) return;
   parallel_for(size(), 2,
                [&](Index begin, Index end) { std::copy(source.data_ + begin, source.data_ + end, data_ + begin); });
 }

@@ -7,8 +7,7 @@
 #include <iomanip>
 #include <system_error>
 
-#include <nlohmann/json.hpp>
-
+#include <helixgrad/engine/json.hpp>
 #include <helixgrad/engine/tensor_file.hpp>
 
 namespace helixgrad {
@@ -18,7 +17,7 @@ static_assert(std::endian::native == std::endian::little, "safetensors is little
 
 constexpr std::size_t kLengthBytes = 8;
 constexpr std::size_t kLargestHeader = std::size_t{16} << 20U;
-constexpr int kDeepestHeader = 4;
+
 constexpr std::string_view kChecksumKey = R"("crc32":")";
 constexpr std::string_view kBlankChecksum = "00000000";
 
@@ -61,21 +60,82 @@ std::size_t header_length(std::string_view bytes, const std::string& name) {
   return length;
 }
 
-Tensor parse_tensor(const nlohmann::json& entry, std::string_view values, std::size_t& unclaimed) {
+struct Header {
+  struct Entry {
+    std::string name;
+    Shape shape;
+    std::size_t begin, end;
+  };
+
+  std::vector<Entry> entries;  // in the order of their values
+  std::map<std::string, std::string> metadata;
+  std::size_t values_start = 0, file_size = 0;
+};
+
+Header::Entry parse_entry(const std::string& name, const nlohmann::json& entry) {
   if (entry.at("dtype") != "F32") fail("its type is ", entry.at("dtype").dump(), ", expected F32");
+  const auto whole = [](const nlohmann::json& number) {
+    if (!number.is_number_unsigned()) fail(number.dump(), " is not a size");
+    return number.get<std::size_t>();
+  };
   Shape shape;
-  for (const auto& length : entry.at("shape")) shape.push_back(length.get<Index>());
-  const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
+  for (const auto& length : entry.at("shape")) shape.push_back(static_cast<Index>(whole(length)));
+  const std::size_t begin = whole(entry.at("data_offsets").at(0)), end = whole(entry.at("data_offsets").at(1));
   if (begin > end || end - begin != shape.size() * sizeof(float)) fail("its offsets do not match its shape ", shape);
-  if (end > values.size() || end - begin > unclaimed) fail("the file is truncated");
-  unclaimed -= end - begin;
-  Tensor tensor = Tensor::empty(shape);
-  for (Index i = 0; i < tensor.size(); ++i) {
-    float value = 0;
-    std::memcpy(&value, &values[begin + i * sizeof value], sizeof value);
-    tensor[i] = value;
+  return {name, shape, begin, end};
+}
+
+/// The format demands that the tensors' values follow each other, with no gap or overlap.
+Header parse_header(std::string_view bytes, const std::string& name) {
+  Header header;
+  header.values_start = kLengthBytes + header_length(bytes, name);
+  if (header.values_start > bytes.size()) fail(name, ": the file is truncated");
+  std::string place = "damaged header";
+  try {
+    const auto json = parse_json(bytes.substr(kLengthBytes, header.values_start - kLengthBytes));
+    for (const auto& [key, entry] : json.items()) {
+      place = text("entry '", key, "'");
+      if (key == "__metadata__") {
+        entry.get_to(header.metadata);
+      } else {
+        header.entries.push_back(parse_entry(key, entry));
+      }
+    }
+  } catch (const nlohmann::json::exception& error) {
+    fail(name, ": ", place, ": ", error.what());
+  } catch (const Error& error) {
+    fail(name, ": ", place, ": ", error.what());
   }
-  return tensor;
+  std::ranges::sort(header.entries, {}, [](const Header::Entry& entry) { return std::pair(entry.begin, entry.end); });
+  std::size_t size = 0;
+  for (const Header::Entry& entry : header.entries) {
+    if (std::exchange(size, entry.end) != entry.begin)
+      fail(name, ": the values of '", entry.name, "' overlap others, or leave a gap");
+  }
+  header.file_size = header.values_start + size;
+  return header;
+}
+
+TensorFile parse_values(const Header& header, std::string_view bytes, const std::string& name) {
+  if (bytes.size() < header.file_size) fail(name, ": the file is truncated");
+  if (bytes.size() > header.file_size) fail(name, ": its last bytes belong to no tensor");
+  if (const auto stored = header.metadata.find("crc32"); stored != header.metadata.end()) {
+    const std::size_t key = bytes.substr(0, header.values_start).find(std::string(kChecksumKey) + stored->second);
+    if (key == std::string_view::npos || stored->second.size() != kBlankChecksum.size() ||
+        checksum(bytes, key + kChecksumKey.size()) != stored->second) {
+      fail(name, ": the file is damaged (its checksum does not match)");
+    }
+  }
+  TensorFile file{{}, header.metadata};
+  for (const Header::Entry& entry : header.entries) {
+    const char* next = bytes.data() + header.values_start + entry.begin;
+    for (Real& value : file.tensors[entry.name] = Tensor::empty(entry.shape)) {
+      float single = 0;
+      std::memcpy(&single, std::exchange(next, next + sizeof single), sizeof single);
+      value = single;
+    }
+  }
+  return file;
 }
 
 }  // namespace
@@ -132,53 +192,26 @@ std::string serialize(const TensorFile& file) {
 }
 
 TensorFile parse_tensor_file(std::string_view bytes, const std::string& name) {
-  const std::size_t length = header_length(bytes, name);
-  if (length > bytes.size() - kLengthBytes) fail(name, ": the file is truncated");
-  const std::string_view json = bytes.substr(kLengthBytes, length), values = bytes.substr(kLengthBytes + length);
-  TensorFile file;
-  std::size_t unclaimed = values.size();
-  std::string place = "damaged header";
-  try {
-    const auto header = nlohmann::json::parse(json, [](int depth, auto /*event*/, auto& /*value*/) {
-      if (depth > kDeepestHeader) fail("it is nested too deeply");
-      return true;
-    });
-    for (const auto& [key, entry] : header.items()) {
-      place = text("entry '", key, "'");
-      if (key == "__metadata__") {
-        entry.get_to(file.metadata);
-      } else {
-        file.tensors[key] = parse_tensor(entry, values, unclaimed);
-      }
-    }
-  } catch (const nlohmann::json::exception& error) {
-    fail(name, ": ", place, ": ", error.what());
-  } catch (const Error& error) {
-    fail(name, ": ", place, ": ", error.what());
-  }
-  if (unclaimed > 0) fail(name, ": ", unclaimed, " bytes belong to no tensor");
-  if (const auto stored = file.metadata.find("crc32"); stored != file.metadata.end()) {
-    const std::size_t key = json.find(std::string(kChecksumKey) + stored->second);
-    if (key == std::string_view::npos || stored->second.size() != kBlankChecksum.size() ||
-        checksum(bytes, kLengthBytes + key + kChecksumKey.size()) != stored->second) {
-      fail(name, ": the file is damaged (its checksum does not match)");
-    }
-  }
-  return file;
+  return parse_values(parse_header(bytes, name), bytes, name);
 }
 
 TensorFile read_tensor_file(const std::string& path) {
   std::ifstream stream(path, std::ios::binary);
   std::string bytes;
-  // Each read doubles the last, and the first shows a foreign file before it has cost anything.
-  for (std::size_t wanted = 65536; stream; wanted = bytes.size()) {
-    const std::size_t size = bytes.size();
-    bytes.resize(size + wanted);
-    bytes.resize(size + stream.read(&bytes[size], static_cast<std::streamsize>(wanted)).gcount());
-    if (!stream.bad()) header_length(bytes, path);
-  }
-  if (!stream.eof()) fail("cannot read ", path, ": ", std::generic_category().message(errno));
-  return parse_tensor_file(bytes, path);
+  // Room grows as bytes really arrive, so a false size in the header costs nothing.
+  const auto read_up_to = [&](std::size_t size) {
+    while (stream && bytes.size() < size) {
+      const std::size_t have = bytes.size(), wanted = std::min(size - have, std::max<std::size_t>(3 * have, 1U << 20U));
+      bytes.resize(have + wanted);
+      bytes.resize(have + stream.read(&bytes[have], static_cast<std::streamsize>(wanted)).gcount());
+    }
+    if (!stream && !stream.eof()) fail("cannot read ", path, ": ", std::generic_category().message(errno));
+  };
+  read_up_to(kLengthBytes + 1);
+  read_up_to(kLengthBytes + header_length(bytes, path));
+  const Header header = parse_header(bytes, path);
+  read_up_to(header.file_size + 1);
+  return parse_values(header, bytes, path);
 }
 
 }  // namespace helixgrad

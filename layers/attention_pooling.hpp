@@ -18,12 +18,12 @@ class AttentionPooling {
         score_(scope / "score",
                {.inputs = o.hidden, .outputs = 1, .bias = false, .initializer = Initializer::normal(0.05F)}) {}
 
-  /// softmax over the steps of tanh(x W + b) · u: [batch, 1, steps].
-  Variable weights(const Variable& x) const {
-    return softmax(reshape(score_(tanh(hidden_(x))), {x.shape()[0], 1, x.shape()[1]}));
-  }
+  /// softmax over the steps of tanh(x W + b) · u: [batch, steps].
+  Variable weights(const Variable& x) const { return softmax(reshape(score_(tanh(hidden_(x))), x.shape().without(2))); }
 
-  Variable operator()(const Variable& x) const { return reshape(matmul(weights(x), x), x.shape().without(1)); }
+  Variable operator()(const Variable& x) const {
+    return reshape(matmul(reshape(weights(x), {x.shape()[0], 1, x.shape()[1]}), x), x.shape().without(1));
+  }
 
  private:
   Dense hidden_, score_;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <helixgrad/autograd/ops/attention.hpp>
+#include <cmath>
+
+#include <helixgrad/autograd/ops.hpp>
 #include <helixgrad/layers/dense.hpp>
 
 namespace helixgrad {
@@ -21,12 +23,15 @@ class SelfAttention {
         output_(scope / "output", square(o)),
         heads_(o.heads) {}
 
-  Variable operator()(const Variable& x) const { return project(mix(x)); }
+  Variable operator()(const Variable& x) const { return output_(attention(query_(x), key_(x), value_(x), heads_)); }
 
-  /// The two halves of the layer. The projection is affine, so a network that goes on to average or pick steps can
-  /// do that first, and project a few rows in place of all.
-  Variable mix(const Variable& x) const { return attention(query_(x), key_(x), value_(x), heads_); }
-  Variable project(const Variable& mixed) const { return output_(mixed); }
+  /// How much each step is attended to, on average over the steps that ask and the heads: [batch, steps].
+  Variable weights(const Variable& x) const {
+    const Shape split{x.shape()[0], x.shape()[1], heads_, x.shape()[2] / heads_};
+    const auto by_head = [&](const Variable& all) { return transpose(reshape(all, split), 1, 2); };
+    const Variable scores = matmul(by_head(query_(x)), transpose(by_head(key_(x)), 2, 3));
+    return mean(mean(softmax(scores / std::sqrt(static_cast<Real>(split[3]))), 2), 1);
+  }
 
  private:
   static Dense::Options square(const Options& o) {

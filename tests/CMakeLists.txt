@@ -9,13 +9,17 @@ function(helixgrad_add_tests name library)
   add_executable(${name} ${ARGN})
   helixgrad_configure(${name} TEST)
   target_compile_options(${name} PRIVATE -O1)
-  target_link_libraries(${name} PRIVATE helixgrad_test_main ${library})
+  target_link_libraries(${name} PRIVATE helixgrad_test_main nlohmann_json::nlohmann_json ${library})
   add_test(NAME ${name} COMMAND ${name} --test-suite-exclude=real-data)
 endfunction()
 
 file(GLOB library_tests CONFIGURE_DEPENDS engine/*.cpp autograd/*.cpp layers/*.cpp models/*.cpp)
 helixgrad_add_tests(library_tests helixgrad::analysis cases.cpp ${library_tests})
 helixgrad_add_tests(gradient_tests helixgrad::float64 cases.cpp finite_differences.cpp)
+
+if(HELIXGRAD_SANITIZE MATCHES fuzzer)
+  add_subdirectory(fuzz)
+endif()
 
 if(HELIXGRAD_TOOLS)
   file(GLOB tool_tests CONFIGURE_DEPENDS tools/*.cpp)

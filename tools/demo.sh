@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, then trains, evaluates and predicts on synthetic windows.
+# Installs what is missing and builds. Then it scans a small sample with the default model, and trains a model of its
+# own. All sequences here are synthetic.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . tools/packages.sh
@@ -8,25 +9,34 @@ install_missing "${BUILD_PACKAGES[@]}"
 cmake -B build
 cmake --build build --parallel "$(nproc)" --target helixgrad_program
 
-# Prints $1 random windows from seed $2. Every second one is positive, and has GGAG planted after its central C.
-synthetic_windows() {
-  awk -v count="$1" -v state="$2" 'BEGIN {
-    print "id\tsequence\tlabel"
-    for (row = 0; row < count; row++) {
-      window = ""
-      for (i = 0; i < 41; i++) { state = state * 48271 % 2147483647; window = window substr("ACGU", int(state / 536870912) + 1, 1) }
-      motif = row % 2 ? "CGGAG" : "C"
-      print "synthetic" row "\t" substr(window, 1, 20) motif substr(window, 21 + length(motif)) "\t" row % 2
-    }
-  }'
-}
-
 out=build/demo
 mkdir -p $out
-synthetic_windows 4000 1 >$out/train.tsv
-synthetic_windows 1000 2 >$out/test.tsv
-echo "The windows are SYNTHETIC: these scores show that the program runs, and say nothing about real RNA."
-build/bin/helixgrad rna train --data $out/train.tsv --epochs 4 --resume --out $out/model.safetensors
+
+# Seeded random transcripts. In each, a C every 150 bases is followed by GGGG, the motif of most human m5C sites.
+awk -v sites=$out/planted.bed 'BEGIN {
+  state = 1
+  for (record = 1; record <= 200; record++) {
+    print ">synthetic" record
+    for (line = 0; line < 6; line++) {
+      bases = ""
+      for (i = 0; i < 145; i++) { state = state * 48271 % 2147483647; bases = bases substr("ACGU", int(state / 536870912) + 1, 1) }
+      print substr(bases, 1, 70) "CGGGG" substr(bases, 71)
+      print "synthetic" record "\t" 150 * line + 70 "\t" 150 * line + 71 > sites
+    }
+  }
+}' >$out/transcripts.fa
+
+echo
+echo "The sequences are SYNTHETIC: these results show that the program runs, and say nothing about real RNA."
+echo
+echo "1. Scanning them with the bundled human model"
+build/bin/helixgrad rna scan $out/transcripts.fa --out $out/sites.bed --report $out/report.html
+head -n 5 $out/sites.bed
+echo
+echo "2. Training a new model on the planted sites, and scoring it on other transcripts"
+build/bin/helixgrad rna windows $out/transcripts.fa --sites $out/planted.bed --out $out
+build/bin/helixgrad rna train --data $out/train.tsv --members 1 --epochs 4 --resume --out $out/model.safetensors
 build/bin/helixgrad rna evaluate --model $out/model.safetensors --data $out/test.tsv
 build/bin/helixgrad rna predict --model $out/model.safetensors $out/test.tsv --out $out/predictions.tsv
-head -n 5 $out/predictions.tsv
+echo
+echo "Open $out/report.html to see the scan."

@@ -11,7 +11,7 @@ namespace helixgrad {
 ///   dv = pᵀ dy,  dp = dy vᵀ,  ds = p (dp - p·dp),  dq = ds k / √d,  dk = dsᵀ q / √d.
 /// One head of one row of the batch goes through all of its stages while it is in cache.
 Variable attention(const Variable& queries, const Variable& keys, const Variable& values, Index heads) {
-  const Tensor q = queries.value(), k = keys.value(), v = values.value();
+  const Tensor &q = queries.value(), &k = keys.value(), &v = values.value();
   if (q.shape().rank() != 3 || k.shape().rank() != 3 || k.shape().without(1) != q.shape().without(1) || heads < 1 ||
       q.columns() % heads != 0) {
     fail("attention: queries ", q.shape(), " and keys ", k.shape(), " do not fit each other and ", heads, " heads");

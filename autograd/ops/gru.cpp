@@ -20,7 +20,7 @@
 namespace helixgrad {
 namespace {
 
-constexpr Index kFewRows = 4;  // so few that a step takes as long as reading U does
+constexpr Index kTinyBatch = 4;  // so few that a step takes as long as reading U does
 
 /// One direction's pass over a batch.
 struct Sweep {
@@ -76,7 +76,7 @@ void run_forwards(const Sweep& sweep, const RecurrentPanels& u, const Real* cand
   for (Index turn = 0; turn < sweep.steps; ++turn) {
     const GruStep s = sweep.step(y, first, rows, turn);
     const Matrix h({rows, turn > 0 ? sweep.units : 0}, s.previous);  // a zero state needs no arithmetic
-    if (sweep.reset_after && turn % 2 == 1 && rows <= kFewRows) {
+    if (sweep.reset_after && turn % 2 == 1 && rows <= kTinyBatch) {
       multiply_backwards(h, u.candidate, {s.reset}, candidate_bias);
       multiply_backwards(h, u.gates, {s.gates, true});
     } else {

@@ -37,9 +37,9 @@ Index image_cost(const Convolution& c) {
   return product_cost(c.multiply_adds_per_image() / c.filters * round_up(c.filters, 16));
 }
 
-Panels pack_weight(const Convolution& /*c*/, const Tensor& weight) { return pack(weight); }
+Panels direct_pack_weight(const Convolution& /*c*/, const Tensor& weight) { return pack(weight); }
 
-void forward(const Convolution& c, const Panels& w, const Real* bias, const Tensor& y) {
+void direct_forward(const Convolution& c, const Panels& w, const Real* bias, const Tensor& y) {
   const Index depth = c.across.kernel * c.channels;
   parallel_for(c.batch * c.down.output, image_cost(c) / c.down.output, [&](Index begin, Index end) {
     const PaddedImage x(c, c.channels);
@@ -66,7 +66,7 @@ void forward(const Convolution& c, const Panels& w, const Real* bias, const Tens
 }
 
 /// For each kernel row: d_weight = Σ over output rows of (the inputs under it)ᵀ dy.
-Tensor weight_gradient(const Convolution& c, const Tensor& dy) {
+Tensor direct_weight_gradient(const Convolution& c, const Tensor& dy) {
   const Index depth = c.across.kernel * c.channels, dy_row = c.across.output * c.filters;
   const Shape shape{c.down.kernel, c.across.kernel, c.channels, c.filters};
   // A sequence is an image of one row, which alone makes too short a sum, so several are stacked as rows.
@@ -101,7 +101,7 @@ Tensor weight_gradient(const Convolution& c, const Tensor& dy) {
 
 /// Each output pixel adds dy weightᵀ to the inputs that it read. Here the rows of the result overlap, which is sound
 /// because the kernel adds them one after another.
-void input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy, const InputGradient& dx) {
+void direct_input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy, const InputGradient& dx) {
   const Index width = c.across.kernel * dx.channels, dy_row = c.across.output * c.filters;
   const Tensor turned = Tensor::empty({c.down.kernel * c.filters, width});
   parallel_each(c.down.kernel * c.across.kernel, 2 * dx.channels * c.filters, [&](Index tap) {
@@ -141,6 +141,7 @@ void input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy
 
 }  // namespace
 
-const ConvolutionAlgorithm kDirectConvolution{pack_weight, forward, weight_gradient, input_gradient};
+const ConvolutionAlgorithm kDirectConvolution{direct_pack_weight, direct_forward, direct_weight_gradient,
+                                              direct_input_gradient};
 
 }  // namespace helixgrad

@@ -52,9 +52,9 @@ struct Lines {
   Shape wide_shape;
 };
 
-Panels pack_weight(const Convolution& c, const Tensor& weight) { return pack(wide_weight(c, weight)); }
+Panels narrow_pack_weight(const Convolution& c, const Tensor& weight) { return pack(wide_weight(c, weight)); }
 
-void forward(const Convolution& c, const Panels& weight, const Real* bias, const Tensor& y) {
+void narrow_forward(const Convolution& c, const Panels& weight, const Real* bias, const Tensor& y) {
   const Convolution w = widened(c);
   const Lines lines(c, w);
   const Tensor wide = Tensor::empty(lines.wide_shape), biases = Tensor::empty({w.filters});
@@ -63,7 +63,7 @@ void forward(const Convolution& c, const Panels& weight, const Real* bias, const
   copy_rows(lines.real, rows_of(wide), {{y.data(), lines.real.columns}});
 }
 
-Tensor weight_gradient(const Convolution& c, const Tensor& dy) {
+Tensor narrow_weight_gradient(const Convolution& c, const Tensor& dy) {
   const Convolution w = widened(c);
   Tensor total = Tensor::zeros({c.down.kernel, c.across.kernel, c.channels, c.filters});
   for_copies(c, total, kDirectConvolution.weight_gradient(w, Lines(c, w).padded(dy)),
@@ -73,7 +73,7 @@ Tensor weight_gradient(const Convolution& c, const Tensor& dy) {
   return total;
 }
 
-void input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy, const InputGradient& dx) {
+void narrow_input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy, const InputGradient& dx) {
   const Convolution w = widened(c);
   kDirectConvolution.input_gradient(w, wide_weight(c, weight), Lines(c, w).padded(dy), dx);
 }
@@ -91,6 +91,7 @@ Index narrow_group(const Convolution& c) {
   return 5 * cost(best) <= 4 * cost(1) ? best : 1;
 }
 
-const ConvolutionAlgorithm kNarrowConvolution{pack_weight, forward, weight_gradient, input_gradient};
+const ConvolutionAlgorithm kNarrowConvolution{narrow_pack_weight, narrow_forward, narrow_weight_gradient,
+                                              narrow_input_gradient};
 
 }  // namespace helixgrad

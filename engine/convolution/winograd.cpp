@@ -142,16 +142,16 @@ void convolve(Side in, bool rectify, const Panels& u, Side out, Index skipped, c
       });
 }
 
-Panels pack_weight(const Convolution& /*c*/, const Tensor& weight) { return transform_weight(weight, 1); }
+Panels winograd_pack_weight(const Convolution& /*c*/, const Tensor& weight) { return transform_weight(weight, 1); }
 
-void forward(const Convolution& c, const Panels& u, const Real* bias, const Tensor& y) {
+void winograd_forward(const Convolution& c, const Panels& u, const Real* bias, const Tensor& y) {
   convolve({c.parts, c.down.padding, c.across.padding}, c.relu_input, u, {{&y, 1}}, 0,
            [&](Index /*part*/, Index filter) {
              return PatchOutput{y.data(), false, bias != nullptr ? bias + filter : nullptr, nullptr};
            });
 }
 
-void input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy, const InputGradient& dx) {
+void winograd_input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy, const InputGradient& dx) {
   const Tensor turned = Tensor::empty({3, 3, c.filters, dx.channels});
   for (Index tap = 0; tap < 9; ++tap) {
     kernels().transpose({dx.channels, c.filters}, rows_of(weight, tap * c.channels + dx.skipped),
@@ -164,7 +164,7 @@ void input_gradient(const Convolution& c, const Tensor& weight, const Tensor& dy
            });
 }
 
-Tensor weight_gradient(const Convolution& c, const Tensor& dy) {
+Tensor winograd_weight_gradient(const Convolution& c, const Tensor& dy) {
   const Kernels& k = kernels();
   const Tiling tiling(c.batch, c.down.output, c.across.output);
   const Side in{c.parts, c.down.padding, c.across.padding};
@@ -209,6 +209,7 @@ Tensor weight_gradient(const Convolution& c, const Tensor& dy) {
 
 }  // namespace
 
-const ConvolutionAlgorithm kWinogradConvolution{pack_weight, forward, weight_gradient, input_gradient};
+const ConvolutionAlgorithm kWinogradConvolution{winograd_pack_weight, winograd_forward, winograd_weight_gradient,
+                                                winograd_input_gradient};
 
 }  // namespace helixgrad

@@ -84,10 +84,10 @@ class Grower {
           task.depth > 0 && std::ranges::count(totals_, 0) < classes_ - 1 ? best_cut(task.samples, candidates) : Cut{};
       if (cut.feature < 0) continue;
       const BinnedFeature& feature = features_[cut.feature];
-      const auto right =
-          std::ranges::partition(task.samples, [&](const Sample& s) { return feature.bins[s.row] <= cut.bin; });
+      const auto goes_left = [&](const Sample& sample) { return feature.bins[sample.row] <= cut.bin; };
+      const std::span right(std::partition(task.samples.begin(), task.samples.end(), goes_left), task.samples.end());
       nodes[task.node] = {static_cast<Real>(cut.feature), feature.edges[cut.bin], static_cast<Real>(nodes.size())};
-      tasks.push_back({task.samples.last(right.size()), nodes.size() + 1, task.depth - 1});
+      tasks.push_back({right, nodes.size() + 1, task.depth - 1});
       tasks.push_back({task.samples.first(task.samples.size() - right.size()), nodes.size(), task.depth - 1});
       nodes.resize(nodes.size() + 2);
     }

@@ -71,6 +71,14 @@ using Learner = std::unique_ptr<Classifier> (*)(const Lesson&);
 /// Learns the network families. analysis::learn, outside the core library, learns all of them.
 std::unique_ptr<Classifier> learn_network(const Lesson& lesson);
 
+/// For logistic regression. Its penalty makes the optimum unique, so the run only has to reach it.
+inline TrainingOptions logistic_options(Index rows, double rate) {
+  const Index batch = 4 * default_batch(rows);
+  return {.epochs = std::clamp<Index>(1500 * batch / rows, 8, 200),
+          .batch = batch,
+          .schedule = {Schedule::Kind::kCosine, rate}};
+}
+
 /// A network as a classifier.
 std::unique_ptr<Classifier> as_classifier(std::unique_ptr<Network> network, Index features);
 

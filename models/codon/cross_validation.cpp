@@ -1,8 +1,6 @@
-#include <chrono>
-
 #include <helixgrad/engine/reduce.hpp>
-#include <helixgrad/engine/threads.hpp>
 #include <helixgrad/models/codon/cross_validation.hpp>
+#include <helixgrad/models/codon/pool.hpp>
 
 namespace helixgrad::codon {
 
@@ -19,23 +17,29 @@ Confusion confusion_of(const Tensor& probabilities, std::span<const Index> label
   return {probabilities.columns(), labels, argmax_rows(probabilities)};
 }
 
-std::vector<FoldResult> cross_validate(const Dataset& dataset, const CrossValidationPlan& plan,
-                                       const TrainOptions& options, FunctionRef<void(Index, const Model&)> finished) {
-  const LabelledGenes& data = dataset.data;
-  const Genes test_genes = data.genes.picked(plan.test);
-  std::vector<FoldResult> results(plan.folds.size());
-  parallel_each(std::ssize(results), kHeavy, [&](Index fold) {
-    const Split& split = plan.folds[fold];
-    const auto start = std::chrono::steady_clock::now();
-    const Model model = train(dataset, split, options);
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    const Tensor probabilities = model.predict(test_genes);
-    results[fold] = {confusion_of(model.predict(data.genes.picked(split.held_out)), pick(data.labels, split.held_out)),
-                     confusion_of(probabilities, pick(data.labels, plan.test)), probabilities, model.record,
-                     time.count()};
-    finished(fold, model);
-  });
-  return results;
+FoldResult score_fold(const Model& model, const LabelledGenes& data, const Split& split, std::span<const Index> test) {
+  const double accuracy =
+      confusion_of(model.predict(data.genes.picked(split.held_out)), pick(data.labels, split.held_out)).accuracy();
+  return {accuracy, model.predict(data.genes.picked(test)), model.record};
+}
+
+double pool_accuracy(const Profiles& profiles, const Tensor& probabilities, std::span<const Index> labels, Index size,
+                     Random random) {
+  constexpr int kDraws = 200;
+  double right = 0, drawn = 0;
+  for (Index label = 0; label < probabilities.columns(); ++label) {
+    std::vector<Index> rows = all_rows(std::ssize(labels));
+    std::erase_if(rows, [&](Index row) { return labels[row] != label; });
+    for (int draw = 0; draw < kDraws && std::ssize(rows) >= size; ++draw, ++drawn) {
+      Pool pool(profiles);
+      for (Index i = 0; i < size; ++i) {
+        std::swap(rows[i], rows[i + random.below(std::ssize(rows) - i)]);
+        pool.add(probabilities.row(rows[i]), {});
+      }
+      right += static_cast<double>(pool.call().label == label);
+    }
+  }
+  return right / drawn;
 }
 
 }  // namespace helixgrad::codon

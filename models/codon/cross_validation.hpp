@@ -14,18 +14,19 @@ struct CrossValidationPlan {
 };
 
 struct FoldResult {
-  Confusion validation;  ///< on the rows that chose the epoch, so a little flattering
-  Confusion test;
+  double validation_accuracy;  ///< on the rows that chose the epoch, so a little flattering
   Tensor test_probabilities;
   TrainingRecord record;
-  double seconds;  ///< of training
 };
 
-/// Counts the model's calls on some rows against their labels.
+FoldResult score_fold(const Model& model, const LabelledGenes& data, const Split& split, std::span<const Index> test);
+
+/// Counts the likeliest class of each row against its label.
 Confusion confusion_of(const Tensor& probabilities, std::span<const Index> labels);
 
-/// Trains the folds side by side. finished(fold, model) is called from the thread that trained it.
-std::vector<FoldResult> cross_validate(const Dataset& dataset, const CrossValidationPlan& plan,
-                                       const TrainOptions& options, FunctionRef<void(Index, const Model&)> finished);
+/// How often a pool of `size` rows, drawn from one species without replacement, is nearest to that species: the mean
+/// over the species that have so many rows. NaN if none has.
+double pool_accuracy(const Profiles& profiles, const Tensor& probabilities, std::span<const Index> labels, Index size,
+                     Random random);
 
 }  // namespace helixgrad::codon

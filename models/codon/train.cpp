@@ -1,23 +1,9 @@
 #include <algorithm>
-#include <bit>
 
 #include <helixgrad/models/codon/train.hpp>
 
 namespace helixgrad::codon {
 namespace {
-
-/// Smaller data sets take smaller batches, so that they still take enough steps.
-Index default_batch(Index rows) {
-  return static_cast<Index>(std::bit_floor(static_cast<std::size_t>(std::clamp<Index>(rows / 128, 16, 256))));
-}
-
-/// The penalty makes the optimum unique, so the run only has to reach it.
-TrainingOptions logistic_options(Index rows, double rate) {
-  const Index batch = 4 * default_batch(rows);
-  return {.epochs = std::clamp<Index>(1500 * batch / rows, 8, 200),
-          .batch = batch,
-          .schedule = {Schedule::Kind::kCosine, rate}};
-}
 
 void check_species(const LabelledGenes& data, const Split& split) {
   if (data.species.size() < 2 || std::ssize(data.species) > kMostSpecies) {

@@ -47,9 +47,10 @@ std::vector<Cut> ranking(std::span<const Real> scores, std::span<const Index> la
   }
   std::ranges::sort(rows, std::greater{});
   std::vector<Cut> cuts{{0, 0}};
+  Cut cut = cuts.front();
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (i == 0 || rows[i].first != rows[i - 1].first) cuts.push_back(Cut(cuts.back()));
-    ++(rows[i].second ? cuts.back().positives : cuts.back().negatives);
+    ++(rows[i].second ? cut.positives : cut.negatives);
+    if (i + 1 == rows.size() || rows[i + 1].first != rows[i].first) cuts.push_back(cut);
   }
   return cuts;
 }

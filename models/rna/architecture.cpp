@@ -16,7 +16,7 @@ const std::vector<Architecture>& known_architectures() {
        .transition = 32,
        .gru_layers = 1,
        .gru_units = 32,
-       .summary = Summary::kSelfAttention,
+       .attention = 16,
        .head = 64},
       {.name = "compact-small",
        .trunk = Trunk::kCompact,

@@ -81,11 +81,15 @@ Index Dscga::add_sequence_layers(const Architecture& a, Image image) {
                                                        .reset_after = a.reset_after}),
                 Dropout(a.dropout ? 0.5F : 0));
   }
+  const auto attend = [this](const auto& layer) {
+    head_.add(layer);
+    weigh_ = [layer](const Variable& steps) { return layer.weights(steps); };
+  };
   if (a.summary == Summary::kAttentionPooling) {
-    stages_.add(AttentionPooling(parameters_ / "attention", {.features = width, .hidden = a.attention}));
+    attend(AttentionPooling(parameters_ / "attention", {.features = width, .hidden = a.attention}));
   } else {
-    stages_.add(SelfAttention(parameters_ / "attention", {.features = width}),
-                [](const Variable& x) { return mean(x, 1); });
+    attend(SelfAttention(parameters_ / "attention", {.features = width}));
+    head_.add([](const Variable& x) { return mean(x, 1); });
   }
   return width;
 }
@@ -95,9 +99,9 @@ void Dscga::add_head(const Architecture& a, Index inputs) {
   const auto dense = [&](const char* name, Index from, Index to) {
     return Dense(parameters_ / name, {.inputs = from, .outputs = to, .bias = false, .l2 = kL2});
   };
-  stages_.add(dense("head0", inputs, a.head), sigmoid, Dropout(a.dropout ? 0.5F : 0));
-  stages_.add(dense("head1", a.head, second), sigmoid, Dropout(a.dropout ? 0.2F : 0));
-  stages_.add(dense("head2", second, 2));
+  head_.add(dense("head0", inputs, a.head), sigmoid, Dropout(a.dropout ? 0.5F : 0));
+  head_.add(dense("head1", a.head, second), sigmoid, Dropout(a.dropout ? 0.2F : 0));
+  head_.add(dense("head2", second, 2));
 }
 
 }  // namespace helixgrad::rna

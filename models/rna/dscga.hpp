@@ -11,7 +11,8 @@ class Dscga final : public Network {
  public:
   Dscga(const Architecture& architecture, ParameterSource source);
 
-  Variable logits(const Variable& x, Mode mode) const override { return stages_(x, mode); }
+  Variable logits(const Variable& x, Mode mode) const override { return head_(stages_(x, mode), mode); }
+  Tensor attention(const Variable& x) const override { return weigh_ ? weigh_(stages_(x, {})).value() : Tensor(); }
   Index rows_at_once() const override { return rows_at_once_; }
 
  private:
@@ -23,7 +24,9 @@ class Dscga final : public Network {
   Index add_sequence_layers(const Architecture& a, Image image);
   void add_head(const Architecture& a, Index inputs);
 
-  Sequential stages_;
+  Sequential stages_;  // up to the steps that attention reads
+  Sequential head_;
+  std::function<Variable(const Variable&)> weigh_;
   Index rows_at_once_;
 };
 

@@ -18,6 +18,15 @@ class Model {
   /// Each window's probability, which does not depend on the other windows.
   std::vector<Real> predict(const Windows& windows) const;
 
+  /// Windows per call to predict() that give every thread a fraction of a second's work.
+  Index windows_at_once() const;
+
+  /// The probability that this share of the validation negatives did not exceed; the model must have some.
+  Real threshold(double specificity) const;
+
+  /// The chance that a new unmodified window like those scores above `threshold`.
+  double false_positive_rate(Real threshold) const;
+
   const Architecture& architecture() const { return architecture_; }
   Base centre() const { return centre_; }
   const std::vector<std::unique_ptr<Network>>& members() const { return members_; }

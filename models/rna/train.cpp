@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include <helixgrad/models/rna/train.hpp>
@@ -9,18 +8,19 @@ namespace {
 
 TrainingOptions paper_options() { return {.epochs = 300, .batch = 1024, .schedule = {.peak = 1e-4}, .patience = 20}; }
 
-/// One cycle of AdamW. Small data sets get smaller batches and more epochs, so that they still take enough steps.
+/// One cycle of AdamW. Small data sets get smaller batches, more epochs and stronger weight decay.
 TrainingOptions default_options(const Architecture& a, Index rows) {
   const bool compact = a.trunk == Trunk::kCompact, large = a.transition > 128;
-  const auto batch =
-      static_cast<Index>(std::bit_floor(static_cast<std::size_t>(std::clamp<Index>(rows / 128, 16, 256))));
-  const double scarcity = std::clamp(std::sqrt(80000.0 / static_cast<double>(rows)), 1.0, 3.0);
-  const double peak = compact ? 5e-3 : large ? 5e-4 : 3e-3;
-  return {.epochs = std::lround((large ? 15 : 12) * scarcity),
-          .batch = batch,
-          .schedule = {.kind = Schedule::Kind::kOneCycle, .peak = peak},
-          .optimizer = {.weight_decay = compact ? 0.05F : 0.01F, .l2 = false},
-          .balance_classes = true};
+  const double scarcity = 8000 / static_cast<double>(rows);
+  return {
+      .epochs = std::lround((compact ? 20 : 12) * std::clamp(std::sqrt(scarcity), 1.0, 3.0)),
+      .batch = default_batch(rows),
+      .schedule = {.kind = Schedule::Kind::kOneCycle,
+                   .peak = compact ? 5e-3
+                           : large ? 1e-3
+                                   : 3e-3},
+      .optimizer = {.weight_decay = compact ? static_cast<Real>(std::clamp(scarcity, 0.1, 1.0)) : 0.01F, .l2 = false},
+      .balance_classes = true};
 }
 
 Base centre_of(const Windows& windows) {
@@ -36,14 +36,15 @@ Base centre_of(const Windows& windows) {
 
 Split validation_split(const LabelledWindows& data, const TrainOptions& options) {
   const std::vector<Index> rows = all_rows(data.windows.size());
-  const std::vector<Index> groups = options.validation > 0 ? overlap_groups(data.windows) : rows;
-  Split split = hold_out(rows, {data.labels, groups}, options.validation, Random(options.seed).fork("validation"));
+  const double share = options.validation.value_or(std::min(0.1, 6000 / static_cast<double>(rows.size())));
+  const std::vector<Index> groups = share > 0 ? overlap_groups(data.windows) : rows;
+  Split split = hold_out(rows, {data.labels, groups}, share, Random(options.seed).fork("validation"));
   const auto has_both = [&](const std::vector<Index>& part) {
     return std::ranges::any_of(part, [&](Index row) { return data.labels[row] != data.labels[part.front()]; });
   };
   if (!has_both(rows)) fail("training needs both positive and negative windows");
-  if (options.validation > 0 && !(has_both(split.training) && has_both(split.held_out))) {
-    fail("too few separate windows to hold out ", options.validation,
+  if (share > 0 && !(has_both(split.training) && has_both(split.held_out))) {
+    fail("too few separate windows to hold out ", share,
          " of each class for validation: change that share, or set it to 0");
   }
   return split;
@@ -54,6 +55,7 @@ Split validation_split(const LabelledWindows& data, const TrainOptions& options)
 TrainingOptions training_options(const TrainOptions& options, Index rows) {
   TrainingOptions result =
       options.recipe == Recipe::kPaper ? paper_options() : default_options(options.architecture, rows);
+  if (options.initial != nullptr) result.schedule.peak /= 4;  // so as not to wipe out what it has learnt
   result.precision = options.precision;
   result.epochs = options.epochs.value_or(result.epochs);
   result.batch = options.batch.value_or(result.batch);
@@ -73,11 +75,13 @@ Model train(const LabelledWindows& data, const TrainOptions& options, TrainingOb
 
   TrainingRecord record{options.recipe, options.seed,      std::ssize(split.training), std::ssize(split.held_out),
                         loop.batch,     loop.schedule.peak};
-  const Index count = member_count(options);
+  const Index count = member_count(options, data.windows.size());
   std::vector<std::unique_ptr<Network>> members;
   for (Index member = 0; member < count; ++member) {
     const Random random = Random(options.seed).fork(member);
-    members.push_back(build_network(architecture, random.fork("weights")));
+    members.push_back(options.initial != nullptr
+                          ? build_network(architecture, options.initial->members()[member]->parameters().snapshot())
+                          : build_network(architecture, random.fork("weights")));
     record.members.push_back(fit({*members.back(), examples, split, loop, random}, observer, member, count));
   }
 

@@ -11,14 +11,20 @@ struct TrainOptions {
   Architecture architecture = architecture_named("compact");  ///< its window is taken from the data
   Recipe recipe = Recipe::kDefault;
   std::uint64_t seed = 1;
-  double validation = 0.1;  ///< the share of rows held out; with 0, every epoch runs and the last one is kept
+  /// The share of rows held out: by default a tenth, or 6,000 rows if that is less. With 0, every epoch runs and the
+  /// last one is kept.
+  std::optional<double> validation{};
+  const Model* initial = nullptr;  ///< to fine-tune: its members, whose architecture must be the one above
   Precision precision = Precision::kFloat32;
   std::optional<Index> members{}, epochs{}, batch{};
   std::optional<double> learning_rate{};
 };
 
-inline Index member_count(const TrainOptions& options) {
-  return options.members.value_or(options.recipe == Recipe::kPaper ? 3 : 1);
+/// Three for the paper's recipe, and for a compact network on few rows, where voting helps most and costs least.
+inline Index member_count(const TrainOptions& options, Index rows) {
+  if (options.initial != nullptr) return std::ssize(options.initial->members());
+  return options.members.value_or(
+      options.recipe == Recipe::kPaper || (options.architecture.trunk == Trunk::kCompact && rows < 20000) ? 3 : 1);
 }
 
 /// The settings of the training loop for `rows` training rows.

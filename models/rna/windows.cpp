@@ -12,11 +12,14 @@ void check_width(Index width) {
   }
 }
 
-void Windows::add(std::span<const Base> sequence, Index centre) {
+void Windows::add(std::span<const Base> sequence, Index centre, bool reverse) {
   const Index first = centre - width / 2, begin = std::max<Index>(first, 0),
               end = std::min(first + width, std::ssize(sequence));
   bases.resize(bases.size() + width, kUnknown);
   std::ranges::copy(sequence.subspan(begin, end - begin), bases.end() - width + (begin - first));
+  if (!reverse) return;
+  std::reverse(bases.end() - width, bases.end());
+  std::transform(bases.end() - width, bases.end(), bases.end() - width, complement);
 }
 
 Windows Windows::picked(std::span<const Index> rows) const {

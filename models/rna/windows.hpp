@@ -21,8 +21,8 @@ struct Windows {
   Index size() const { return width > 0 ? std::ssize(bases) / width : 0; }
   std::span<const Base> operator[](Index row) const { return std::span(bases).subspan(row * width, width); }
 
-  /// Adds the window about sequence[centre], with unknown bases past either end.
-  void add(std::span<const Base> sequence, Index centre);
+  /// Adds the window about sequence[centre], with unknown bases past either end; or that on the opposite strand.
+  void add(std::span<const Base> sequence, Index centre, bool reverse = false);
 
   Windows picked(std::span<const Index> rows) const;
 };

@@ -4,8 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include <nlohmann/json.hpp>
-
+#include <helixgrad/engine/json.hpp>
 #include <helixgrad/models/store/model_file.hpp>
 
 namespace helixgrad {
@@ -54,7 +53,7 @@ auto build_model(const ModelFile& file, const std::string& kind, const Build& bu
       if (!std::ranges::all_of(tensor, [](Real value) { return std::isfinite(value); }))
         fail("tensor '", name, "' is not finite");
     }
-    return build(Json::parse(file.description));
+    return build(parse_json(file.description));
   } catch (const Json::exception& error) {
     fail(file.name, ": its description is damaged: ", error.what());
   } catch (const Error& error) {

@@ -14,6 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, name, window, encoding, trunk, 
 
 }  // namespace rna
 
+std::string describe(const rna::Architecture& architecture) { return Json(architecture).dump(); }
+
 ModelFile to_file(const rna::Model& model) {
   const Json description{{"architecture", model.architecture()},
                          {"centre", std::string(1, letter_of(model.centre()))},
@@ -38,6 +40,7 @@ rna::Model rna_model_from(const ModelFile& file, Precision precision) {
     description.at("training").get_to(model.record);
     const Tensor& scores = find_tensor(file.tensors, "negative_scores");
     model.negative_scores.assign(scores.begin(), scores.end());
+    std::ranges::sort(model.negative_scores);
     return model;
   });
 }

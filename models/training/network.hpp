@@ -23,6 +23,9 @@ class Network {
     return cross_entropy(logits(x, mode), labels, class_weights);
   }
 
+  /// For a network that attends over steps: their weights, [batch, steps].
+  virtual Tensor attention(const Variable& /*x*/) const { return {}; }
+
   /// Runs after each optimiser step.
   virtual void constrain() const {}
 

@@ -40,6 +40,32 @@ Trainer::Trainer(const Network& network, const Examples& examples, const Split& 
     fail("training needs rows, epochs and a batch size");
   if (options.balance_classes) class_weights_ = balanced_weights(examples.labels, split.training);
   shuffle();
+  check_memory();
+}
+
+/// Measures the tape of a few rows. At a step's peak, gradients and gaps in the pool add about a third to it, and each
+/// weight has a gradient, two moments, a packed copy, a best copy, and the bytes of a checkpoint.
+void Trainer::check_memory() const {
+  constexpr Index kTrialRows = 4;
+  const Index batch = divide_up(std::ssize(order_), batches_);
+  if (batch <= kTrialRows) return;
+  NamedTensors state = network_.parameters().tensors();
+  for (const Parameter& parameter : network_.parameters().all()) {
+    if (!parameter.trainable()) state[parameter.name] = parameter.variable.value().clone();
+  }
+  Random noise(0);
+  const std::size_t before = used_bytes();
+  const Variable trial = network_.logits(examples_.features(std::span(order_).first(kTrialRows)), Mode(noise));
+  const double per_row = 1.35 * static_cast<double>(used_bytes() - before) / kTrialRows;
+  network_.parameters().restore(state);
+
+  const double fixed = 10.0 * sizeof(Real) * static_cast<double>(network_.parameters().trainable_count());
+  const double needed = fixed + per_row * static_cast<double>(batch), available = available_memory();
+  if (needed <= 0.9 * available) return;
+  const auto fitting = static_cast<std::size_t>(std::max((0.6 * available - fixed) / per_row, 0.0));
+  fail("training with a batch of ", batch, " needs about ", std::lround(needed / 1e6), " MB, and ",
+       std::lround(available / 1e6), " MB are available: try a ",
+       fitting > 0 ? text("batch of ", std::bit_floor(fitting)) : "smaller network");
 }
 
 bool Trainer::finished() const {

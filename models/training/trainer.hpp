@@ -1,6 +1,8 @@
 // The one training loop.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <functional>
 #include <vector>
 
@@ -36,6 +38,11 @@ struct TrainingOptions {
 
   bool score_training_rows = false;  ///< also measure accuracy on a sample of the training rows, for reports
 };
+
+/// Smaller data sets take smaller batches, so that they still take enough steps.
+inline Index default_batch(Index rows) {
+  return static_cast<Index>(std::bit_floor(static_cast<std::size_t>(std::clamp<Index>(rows / 128, 16, 256))));
+}
 
 /// What was not measured is NaN.
 struct Epoch {
@@ -74,6 +81,7 @@ class Trainer {
   };
   Score score(std::span<const Index> rows) const;
   Real merit(const Epoch& epoch) const;
+  void check_memory() const;
   void shuffle();
   void end_epoch();
 

@@ -71,7 +71,8 @@ TEST_CASE("the scaler, centroids and weights depend on training rows only, and n
   CHECK((serialize(trained_with_other_rows_from(250)) == serialize(original)));
   CHECK(original.tensors.contains("member0.rbf.centroids"));
   for (const auto& [name, tensor] : original.tensors) {
-    INFO(name);
+    const std::string& tensor_name = name;
+    INFO(tensor_name);
     CHECK(same_bytes(tensor, other_validation.tensors.at(name)) != contains(name, "calibration"));
   }
   const Tensor probabilities = codon_model_from(original).predict(others.genes);

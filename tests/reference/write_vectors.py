@@ -72,7 +72,12 @@ def op(name: str, function: Callable[..., Tensor], *shapes: Shape) -> None:
 
 def image(name: str, function: Callable[..., Tensor], *shapes: Shape, training: bool = True) -> None:
     """The same for images, which helixgrad keeps with channels last."""
-    case(name, lambda w, *xs: function(w, *(x.permute(0, 3, 1, 2) for x in xs)).permute(0, 2, 3, 1), *shapes, training=training)
+    case(
+        name,
+        lambda w, *xs: function(w, *(x.permute(0, 3, 1, 2) for x in xs)).permute(0, 2, 3, 1),
+        *shapes,
+        training=training,
+    )
 
 
 def write_ops() -> None:
@@ -98,7 +103,11 @@ def write_ops() -> None:
     op("attention-itself", lambda x: nets.attend(x, x, x, 1), (2, 5, 3))
     labels = torch.tensor([2, 0, 1, 2, 2])
     op("cross-entropy", lambda x: F.cross_entropy(x, labels), (5, 3))
-    op("cross-entropy-weighted", lambda x: F.cross_entropy(x, labels, x.new_tensor([1, 2, 0.5]), reduction="sum") / 5, (5, 3))
+    op(
+        "cross-entropy-weighted",
+        lambda x: F.cross_entropy(x, labels, x.new_tensor([1, 2, 0.5]), reduction="sum") / 5,
+        (5, 3),
+    )
     op("mean-squared-error", F.mse_loss, (4, 5), (4, 5))
 
 
@@ -106,10 +115,19 @@ def write_layers() -> None:
     case("dense", partial(nets.dense, outputs=19), (2, 7, 5))
     image("conv", partial(nets.conv, filters=17, kernel=(3, 3), bias=True), (2, 4, 5, 3))
     image("conv-wide", partial(nets.conv, filters=16, kernel=(3, 3), bias=True), (2, 5, 9, 17))
-    image("conv-strided", partial(nets.conv, filters=4, kernel=(2, 5), bias=True, stride=(3, 2), padding=(2, 1)), (2, 7, 8, 3))
+    image(
+        "conv-strided",
+        partial(nets.conv, filters=4, kernel=(2, 5), bias=True, stride=(3, 2), padding=(2, 1)),
+        (2, 7, 8, 3),
+    )
     image("conv-even", lambda w, x: nets.conv(w, F.pad(x, (1, 2, 0, 1)), 2, (2, 4), padding=0), (1, 3, 6, 2))
     image("conv-pointwise", partial(nets.conv, filters=5, kernel=(1, 1), bias=True), (2, 2, 3, 4))
-    image("conv-parts", lambda w, a, b: nets.conv(w, F.relu(torch.cat([a, b], 1)), 3, (1, 5)), (3, 1, 11, 2), (3, 1, 11, 5))
+    image(
+        "conv-parts",
+        lambda w, a, b: nets.conv(w, F.relu(torch.cat([a, b], 1)), 3, (1, 5)),
+        (3, 1, 11, 2),
+        (3, 1, 11, 5),
+    )
     for name, training in (("training", True), ("predicting", False)):
         image(f"batch-norm-{name}", nets.batch_norm, (3, 2, 3, 17), training=training)
         image(f"transition-{name}", partial(nets.transition, filters=4, round_up=True), (2, 3, 5, 3), training=training)
@@ -158,12 +176,18 @@ def write_networks() -> None:
     changes: dict[str, dict[str, Any]] = {
         "dscga": {},
         "dscga-small": {"gru_layers": 1},
-        "dscga-paper": {"blocks": 5, "norm_in_layers": True, "round_up": True, "reset_after": False, "summary": "self-attention"},
+        "dscga-paper": {
+            "blocks": 5,
+            "norm_in_layers": True,
+            "round_up": True,
+            "reset_after": False,
+            "summary": "self-attention",
+        },
         "rsc": {"trunk": "resnet", "gru_layers": 0},
         "rga": {"trunk": "resnet", "cbam": False},
         "dsc": {"gru_layers": 0},
         "dga": {"cbam": False},
-        "compact": {"trunk": "compact", "summary": "self-attention"},
+        "compact": {"trunk": "compact"},
         "compact-small": {"trunk": "compact", "cbam": False},
     }
 

@@ -10,7 +10,7 @@ namespace helixgrad::test {
 namespace {
 
 /// A folder with three species' genes, new genes of each, their table "counts.csv", and a model "m".
-const Folder& trained() {
+const Folder& codon_folder() {
   static const Folder folder;
   if (folder.has("m")) return folder;
   folder.shell("mkdir new");
@@ -23,14 +23,14 @@ const Folder& trained() {
   return folder;
 }
 
-std::string predict(const std::string& bytes) {
-  trained().write("input", bytes);
-  return trained().output("codon predict --model m input");
+std::string predict_genes(const std::string& bytes) {
+  codon_folder().write("input", bytes);
+  return codon_folder().output("codon predict --model m input");
 }
 
-std::string refusal(const std::string& bytes) {
-  trained().write("input", bytes);
-  return trained().error("codon predict --model m input");
+std::string gene_refusal(const std::string& bytes) {
+  codon_folder().write("input", bytes);
+  return codon_folder().error("codon predict --model m input");
 }
 
 }  // namespace
@@ -69,7 +69,7 @@ TEST_CASE("headers give fields, genes and contigs") {
 }
 
 TEST_CASE("every architecture trains, reloads, and is the same bytes at any thread count") {
-  const Folder& f = trained();
+  const Folder& f = codon_folder();
   for (const std::string name :
        {"ae-prbfn", "no-attention", "no-gamma", "rbfn", "mlp", "svm", "forest", "logistic", "adaboost"}) {
     INFO(name);
@@ -83,7 +83,7 @@ TEST_CASE("every architecture trains, reloads, and is the same bytes at any thre
 }
 
 TEST_CASE("the paper's recipe has the paper's sizes, and needs absolute counts") {
-  const Folder& f = trained();
+  const Folder& f = codon_folder();
   f.output("codon train counts.csv --recipe paper --out paper");
   const auto description = f.json("inspect paper");
   CHECK(description["parameters"] == 65 * 3 + 3 * 64 + 2 * 64 + 32 * 64 + 64 + 33 * 3);
@@ -95,36 +95,36 @@ TEST_CASE("the paper's recipe has the paper's sizes, and needs absolute counts")
 
   Table table = cells_of(f.read("counts.csv"), ',');
   table.resize(2);
-  const std::string from_counts = cells_of(predict(text_of(table, ",")))[1][2];
+  const std::string from_counts = cells_of(predict_genes(text_of(table, ",")))[1][2];
   for (std::size_t i = 4; i < 68; ++i) table[1][i] = replaced(text(std::stod(table[1][i]) / 256), ".", ",");
-  CHECK(std::stod(cells_of(predict(text_of(table, ";")))[1][2]) == doctest::Approx(std::stod(from_counts)));
+  CHECK(std::stod(cells_of(predict_genes(text_of(table, ";")))[1][2]) == doctest::Approx(std::stod(from_counts)));
   CHECK_CONTAINS(f.error("codon predict --model paper input"), "needs absolute counts");
 }
 
 TEST_CASE("no label reaches a prediction, and the Label column reaches nothing") {
-  const Folder& f = trained();
+  const Folder& f = codon_folder();
   Table table = cells_of(f.read("counts.csv"), ',');
-  const std::string expected = predict(f.read("counts.csv"));
+  const std::string expected = predict_genes(f.read("counts.csv"));
   for (std::size_t row = 1; row < table.size(); ++row) table[row][1] = text(row % 7);
   f.write("relabelled.csv", text_of(table, ","));
   f.output("codon train counts.csv --epochs 2 --out one");
   f.output("codon train relabelled.csv --epochs 2 --out other");
   CHECK((f.read("one") == f.read("other")));
   for (std::size_t row = 1; row < table.size(); ++row) table[row][0] = "low";
-  CHECK(predict(text_of(table, ",")) == expected);
+  CHECK(predict_genes(text_of(table, ",")) == expected);
   CHECK(f.output("codon predict --model m high=new/low.fa") == f.output("codon predict --model m new/low.fa"));
 }
 
 TEST_CASE("codon tables as people save them give the clean file's result") {
-  const Folder& f = trained();
-  const std::string clean = f.read("counts.csv"), expected = predict(clean);
+  const Folder& f = codon_folder();
+  const std::string clean = f.read("counts.csv"), expected = predict_genes(clean);
   Table reversed = cells_of(clean, ',');
   for (std::size_t i = 4; i < 68; ++i) reversed[0][i] = replaced(replaced(reversed[0][i], "T", "u"), "A", "a");
   for (auto& row : reversed) std::ranges::reverse(row);
   for (const std::string& variant : {replaced(clean, ",", "\t"), replaced(clean, ",", ";"),
                                      "Codons, all\r\n,,\r\n" + replaced(clean, "\n", "\r\n,,,\r\n"),
                                      text_of(reversed, ", "), replaced(clean, ",3,", ",\"3.0\",")}) {
-    CHECK(predict(variant) == expected);
+    CHECK(predict_genes(variant) == expected);
   }
   f.shell(
       "head -n 100 counts.csv > a; (head -n 1 counts.csv; sed -n 101,200p counts.csv) > b; tail -n +201 counts.csv > "
@@ -132,23 +132,23 @@ TEST_CASE("codon tables as people save them give the clean file's result") {
   CHECK(f.output("codon predict --model m a b c") == expected);
   CHECK(f.output("codon count a b c") == clean);
 
-  CHECK_CONTAINS(refusal(replaced(clean, "GGT", "other")), "line 1: the header has no column for the codon GGT");
+  CHECK_CONTAINS(gene_refusal(replaced(clean, "GGT", "other")), "line 1: the header has no column for the codon GGT");
   for (const std::string value : {"NaN", "-2", "many", "", "1.234"}) {
     Table table = cells_of(clean, ',');
     table[2][5] = value;
-    CHECK_CONTAINS(refusal(text_of(table, ",")), "input, line 3: column AAC holds '" + value + "'");
+    CHECK_CONTAINS(gene_refusal(text_of(table, ",")), "input, line 3: column AAC holds '" + value + "'");
   }
-  CHECK_CONTAINS(refusal(f.output("codon count low.cds.fa --rscu")), "RSCU");
+  CHECK_CONTAINS(gene_refusal(f.output("codon count low.cds.fa --rscu")), "RSCU");
   CHECK_CONTAINS(f.error("codon train low.cds.fa --out x"), "training needs 2 to 1000 species, and found 1: low");
   CHECK_CONTAINS(f.error("codon evaluate --model m other=low.cds.fa"), "does not know the species 'other'");
   CHECK_CONTAINS(f.error("codon train *.cds.fa --centroids 999 --out x"), "cannot place 999 centroids");
 }
 
 TEST_CASE("predict scores partial genes, and a model trained on sequences is sound on a table") {
-  const Folder& f = trained();
+  const Folder& f = codon_folder();
   const std::string gene = cells_of(f.read("new/high.fa"))[1][0].substr(3, 250);
-  CHECK(cells_of(predict(">part\n" + gene))[1][1] == "high");
-  CHECK(predict(">part [frame=2]\nA" + gene) == predict(">part\n" + gene));
+  CHECK(cells_of(predict_genes(">part\n" + gene))[1][1] == "high");
+  CHECK(predict_genes(">part [frame=2]\nA" + gene) == predict_genes(">part\n" + gene));
   f.output("codon count new/* --out new.csv");
   CHECK(f.json("codon evaluate --model m new.csv")["accuracy"] > 0.9);
   f.output("codon count 'a,\"b\"=new/low.fa' '@x=new/high.fa' --out odd.csv");
@@ -158,7 +158,7 @@ TEST_CASE("predict scores partial genes, and a model trained on sequences is sou
 }
 
 TEST_CASE("splits keep isoforms, identical genes and chosen groups together, from FASTA and from its table alike") {
-  const Folder& f = trained();
+  const Folder& f = codon_folder();
   f.write("twice.fa", replaced(cds_fasta("low", 120, 0.3, 9), ".1 ", ".2 ") + f.read("low.cds.fa") +
                           replaced(f.read("low.cds.fa"), "low", "copy"));
   const auto splits = [&](const std::string& inputs) {
@@ -181,7 +181,7 @@ TEST_CASE("splits keep isoforms, identical genes and chosen groups together, fro
 }
 
 TEST_CASE("a pool gets one call, lists its foreign genes, and is flagged if it is like no training species") {
-  const Folder& f = trained();
+  const Folder& f = codon_folder();
   f.write("bin.fa", f.read("new/low.fa") + cds_fasta("stray", 1, 0.75, 1));
   f.write("alien.fa", cds_fasta("alien", 40, 0.97, 1));
   const Table files = cells_of(f.output("codon predict --model m --pool file bin.fa alien.fa"));
@@ -195,7 +195,7 @@ TEST_CASE("a pool gets one call, lists its foreign genes, and is flagged if it i
 
 TEST_CASE("unannotated contigs are named through prodigal" *
           doctest::skip(std::system("command -v prodigal >/dev/null") != 0)) {
-  const Folder& f = trained();
+  const Folder& f = codon_folder();
   std::string contigs;
   for (const std::string name : {"low", "high"}) {
     contigs += ">" + name + "_contig\n";

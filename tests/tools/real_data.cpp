@@ -41,6 +41,27 @@ TEST_SUITE("real-data" * doctest::skip(lacks_data())) {
     }
   }
 
+  TEST_CASE("the default model calls under 5% of real transcripts' Cs, and bedtools finds a C at each site") {
+    const Folder f;
+    f.shell("zcat \"$DATA\"/rna/transcripts/transcripts.fasta.gz > t.fa");
+    f.output("rna scan t.fa --all --out all.bed");
+    CHECK(cells_of(f.read("all.bed")).size() == 8110);
+    CHECK(cells_of(f.output("rna scan t.fa")).size() < 8110 / 20);
+    const Result placed = f.shell(
+        "helixgrad rna scan t.fa --quiet --gtf \"$DATA\"/rna/transcripts/transcripts.gtf.gz | LC_ALL=C sort -c -s "
+        "-k1,1 -k2,2n");
+    CHECK(text(placed.status, placed.err) == "0");
+    if (f.shell("command -v bedtools").status == 0)
+      CHECK(f.shell("bedtools getfasta -s -tab -fi t.fa -bed all.bed | cut -f2 | sort -u").out == "C\n");
+  }
+
+  TEST_CASE("the bundled models keep their test scores") {
+    const Folder f;
+    CHECK(f.json("rna evaluate --data \"$DATA\"/rna/curated-human/test.tsv")["auc"] > 0.978);
+    CHECK(f.json("rna evaluate --model human-deepm5c --positive \"$DATA\"/rna/deepm5c/test_pos* --negative "
+                 "\"$DATA\"/rna/deepm5c/test_neg*")["auc"] > 0.924);
+  }
+
   TEST_CASE("a short training on Arabidopsis beats G+C content") {
     const Folder f;
     const auto files = [](const char* part) {

@@ -12,7 +12,7 @@ const Folder& trained() {
   folder.write("train.tsv", window_table(500, 21, 1));
   folder.write("test.tsv", window_table(60, 21, 2));
   folder.shell(R"(awk 'NR > 1 { print ">" $1 " a note\n" $2 }' test.tsv > test.fa)");
-  folder.output("rna train --data train.tsv --arch compact-small --epochs 6 --out m");
+  folder.output("rna train --data train.tsv --arch compact-small --members 1 --epochs 6 --out m");
   return folder;
 }
 
@@ -159,7 +159,7 @@ TEST_CASE("outputs never harm an input or an earlier file, and a failed write is
   CHECK(f.shell("yes " + kWindow + " | helixgrad rna predict --model m - | head -n 1; exit ${PIPESTATUS[1]}").status !=
         0);
   f.write("kept", "old");
-  CHECK(f.shell("trap '' XFSZ; ulimit -f 1; helixgrad rna predict --model m train.tsv --out kept").status == 1);
+  CHECK(f.shell("ulimit -f 1; helixgrad rna predict --model m train.tsv --out kept").status == 1);
   CHECK(f.read("kept") == "old");
 }
 

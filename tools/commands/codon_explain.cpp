@@ -1,10 +1,10 @@
-#include <algorithm>
-
+// codon explain and codon explore.
 #include <nlohmann/json.hpp>
 
-#include <helixgrad/models/classifiers/ae_prbfn.hpp>
-#include <helixgrad/models/store/model_file.hpp>
+#include <helixgrad/models/store/bundled.hpp>
 #include <helixgrad/tools/commands/codon.hpp>
+#include <helixgrad/tools/experiments/codon_experiment.hpp>
+#include <helixgrad/tools/report/codon_sections.hpp>
 
 namespace helixgrad::tools {
 namespace {
@@ -31,36 +31,36 @@ std::string explanation_text(const Json& json) {
 
 }  // namespace
 
-Json codon_explanation(const codon::Model& model, Index top) {
-  const auto* network = dynamic_cast<const AePrbfn*>(model.classifier->network());
-  if (network == nullptr)
-    fail("a model of architecture '", model.settings.name, "' has no attention or gamma to explain");
-  const auto code = codon::GeneticCode::numbered(model.genetic_code);
-  const auto values = [](std::span<const Real> row) { return std::vector<Real>(row.begin(), row.end()); };
-  Json json;
-  for (Index codon = 0; codon < kCodons; ++codon) {
-    json["codons"].push_back(codon::name_of(codon));
-    json["amino_acids"].push_back(std::string(1, code.amino_acids[codon]));
-  }
-  json["gamma"] = values(network->gamma().row(0));
-  json["species"] = Json::array();
-  if (!network->has_attention()) return json;
-  const Tensor gates = network->gates().value();
-  for (Index label = 0; label < gates.rows(); ++label) {
-    std::vector<Index> order = all_rows(kCodons);
-    std::ranges::stable_sort(order, std::greater{}, [&](Index codon) { return gates.row(label)[codon]; });
-    json["species"].push_back({{"name", model.species[label]},
-                               {"attention", values(gates.row(label))},
-                               {"embedding", values(network->embedding().value().row(label))}});
-    for (Index rank = 0; rank < top; ++rank) json["species"].back()["top"].push_back(codon::name_of(order[rank]));
-  }
-  return json;
+void codon_explain(const Common& common, const CodonArguments& arguments) {
+  check_outputs({common.out, common.report}, {common.model});
+  const codon::Model model = codon_model_from(open_model(common.model));
+  const Json json = codon_explanation(model, arguments.top);
+  if (json.is_null()) fail("a model of architecture '", model.settings.name, "' has no attention or gamma to explain");
+  write_file(common.out, common.json ? json_text(json) : explanation_text(json));
+  Page page("Attention and gamma");
+  add_explanation(page, json);
+  page.write(common.report);
 }
 
-void codon_explain(const Common& common, const CodonArguments& arguments) {
-  check_outputs({common.out}, {common.model});
-  const Json json = codon_explanation(codon_model_from(read_model_file(common.model)), arguments.top);
-  write_file(common.out, common.json ? json_text(json) : explanation_text(json));
+void codon_explore(const Common& common, const CodonArguments& arguments) {
+  check_outputs({common.out, common.report}, arguments.files.paths());
+  const GeneSet set = read_gene_set(arguments.files, false, false);
+  const Json json = explore_genes(set.labelled, set.ids, arguments.files.genetic_code, arguments.sample,
+                                  Random(arguments.options(common).seed));
+  std::string lines = "id\tspecies\trscu_pc1\trscu_pc2\tfrequency_pc1\tfrequency_pc2\tumap1\tumap2\n";
+  for (std::size_t i = 0; i < json["ids"].size(); ++i) {
+    lines += text(text_cell(json["ids"][i].get<std::string>(), '\t'), '\t',
+                  text_cell(set.labelled.species[json["labels"][i]], '\t'));
+    for (const char* view : {"rscu_pca", "frequency_pca", "umap"})
+      lines += text('\t', json[view]["x"][i], '\t', json[view]["y"][i]);
+    lines += '\n';
+  }
+  if (json["ids"].size() < set.ids.size())
+    note("took a stratified sample of ", json["ids"].size(), " of the ", set.ids.size(), " genes");
+  write_file(common.out, common.json ? json_text(json) : lines);
+  Page page("Codon usage in two dimensions");
+  add_projections(page, json);
+  page.write(common.report);
 }
 
 }  // namespace helixgrad::tools

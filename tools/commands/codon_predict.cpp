@@ -6,9 +6,10 @@
 
 #include <helixgrad/engine/reduce.hpp>
 #include <helixgrad/models/codon/pool.hpp>
-#include <helixgrad/models/store/model_file.hpp>
+#include <helixgrad/models/store/bundled.hpp>
 #include <helixgrad/tools/commands/codon.hpp>
 #include <helixgrad/tools/commands/scores.hpp>
+#include <helixgrad/tools/report/figures.hpp>
 
 namespace helixgrad::tools {
 namespace {
@@ -108,26 +109,21 @@ TextTable pool_table(const codon::Model& model, const std::vector<NamedPool>& po
 }
 
 std::string evaluation_text(const Json& json) {
-  TextTable scores{{"species", "count", "precision", "recall", "f1", "mcc"}}, confusion{{"true \\ predicted"}};
-  const auto add = [&](const std::string& name, const Json& row) {
-    scores.push_back({name, row["count"].dump()});
-    for (std::size_t i = 2; i < scores[0].size(); ++i) scores.back().push_back(fixed(row[scores[0][i]], 4));
-  };
+  TextTable confusion{{"true \\ predicted"}};
   for (std::size_t i = 0; i < json["classes"].size(); ++i) {
-    add(json["classes"][i], json["per_class"][i]);
     confusion[0].push_back(std::to_string(i + 1));
     confusion.push_back({text(i + 1, ' ', json["classes"][i].get<std::string>())});
     for (const Json& count : json["confusion"][i]) confusion.back().push_back(count.dump());
   }
-  add("overall (macro)", json);
-  return text("accuracy ", fixed(json["accuracy"], 4), "\n\n", aligned(scores), '\n', aligned(confusion));
+  return text("accuracy ", fixed(json["accuracy"], 4), "\n\n", aligned(per_class_table(json)), '\n',
+              aligned(confusion));
 }
 
 }  // namespace
 
 void codon_predict(const Common& common, const CodonArguments& arguments) {
   check_outputs({common.out}, with(arguments.files.paths(), common.model));
-  const codon::Model model = codon_model_from(read_model_file(common.model));
+  const codon::Model model = codon_model_from(open_model(common.model));
   GeneReader reader(arguments.files, Purpose::kPredicting, model.features == codon::Features::kCounts);
   OutputFile output(common.out);
   if (arguments.pool.empty()) {
@@ -139,8 +135,8 @@ void codon_predict(const Common& common, const CodonArguments& arguments) {
 }
 
 void codon_evaluate(const Common& common, const CodonArguments& arguments) {
-  check_outputs({common.out}, with(arguments.files.paths(), common.model));
-  const codon::Model model = codon_model_from(read_model_file(common.model));
+  check_outputs({common.out, common.report}, with(arguments.files.paths(), common.model));
+  const codon::Model model = codon_model_from(open_model(common.model));
   GeneFiles files = arguments.files;
   if (files.genetic_code == 0) files.genetic_code = model.genetic_code;
   GeneReader reader(files, Purpose::kLearning, model.features == codon::Features::kCounts);
@@ -160,6 +156,12 @@ void codon_evaluate(const Common& common, const CodonArguments& arguments) {
   reader.note_attrition();
   const Json json = full_scores(Confusion(std::ssize(model.species), labels, calls), model.species);
   write_file(common.out, common.json ? json_text(json) : evaluation_text(json));
+  if (common.report.empty()) return;
+  Page page("Evaluation");
+  page.paragraph("Accuracy " + cell(json["accuracy"], 4));
+  page.table(per_class_table(json));
+  page.figure(confusion_map("Genes by true and predicted species", json));
+  page.write(common.report);
 }
 
 }  // namespace helixgrad::tools

@@ -1,43 +1,21 @@
-// codon train and codon cv.
-#include <atomic>
-
+// codon train, cv and compare.
 #include <nlohmann/json.hpp>
 
 #include <helixgrad/models/analysis/baselines.hpp>
-#include <helixgrad/models/codon/cross_validation.hpp>
 #include <helixgrad/models/store/model_file.hpp>
 #include <helixgrad/tools/commands/codon.hpp>
 #include <helixgrad/tools/commands/scores.hpp>
 #include <helixgrad/tools/commands/supervisor.hpp>
+#include <helixgrad/tools/experiments/codon_experiment.hpp>
+#include <helixgrad/tools/report/codon_sections.hpp>
 
 namespace helixgrad::tools {
 namespace {
 
-std::string job_description(const codon::LabelledGenes& data, const codon::TrainOptions& o) {
-  std::uint64_t hash = 0;
-  for (Index row = 0; row < data.genes.size(); ++row) {
-    for (const Real count : data.genes.counts(row)) hash = hash * 31 + std::bit_cast<std::uint32_t>(count);
-    for (const codon::Codon codon : data.genes.codons(row)) hash = hash * 67 + codon;
-    hash = Random::mix(Random::mix(hash + data.labels[row]) + data.groups[row]);
-  }
-  const ClassifierSettings s = codon::classifier_settings(o, data.genes.size(), std::ssize(data.species));
-  const TrainingOptions loop = codon::training_options(o, s, data.genes.size());
-  return json_text({{"data", hash},
-                    {"architecture", o.architecture},
-                    {"recipe", o.recipe},
-                    {"seed", o.seed},
-                    {"validation", o.validation},
-                    {"epochs", loop.epochs},
-                    {"batch", loop.batch},
-                    {"learning_rate", loop.schedule.peak},
-                    {"centroids", s.centroids},
-                    {"gamma", s.gamma},
-                    {"seed_per_species", s.seed_per_class}});
-}
+using Parts = std::vector<std::pair<std::string, std::span<const Index>>>;
 
 /// `parts` names the rows of each part; any other row is for training.
-void write_splits(const std::string& path, const GeneSet& set,
-                  const std::vector<std::pair<std::string, std::span<const Index>>>& parts) {
+void write_splits(const std::string& path, const GeneSet& set, const Parts& parts) {
   if (path.empty()) return;
   const codon::LabelledGenes& data = set.labelled;
   TextTable table{{"id", "species", "group", "split"}};
@@ -47,6 +25,41 @@ void write_splits(const std::string& path, const GeneSet& set,
     for (const Index row : rows) table[row + 1].back() = name;
   }
   write_file(path, delimited(table, '\t'));
+}
+
+/// Each architecture's results on the same folds, by name; null if the jobs were not all to be run.
+Json cross_validate(const Common& common, const CodonArguments& arguments,
+                    const std::vector<std::string>& architectures) {
+  check_outputs({common.out, common.report, arguments.splits_out}, arguments.files.paths());
+  codon::TrainOptions options = arguments.options(common);
+  const GeneSet set = read_gene_set(arguments.files, options.recipe == Recipe::kPaper,
+                                    options.uses_pairs());  // as ae-prbfn, for compare
+  const CodonStudy study(set.labelled, options.recipe, arguments.folds, arguments.test, options.seed);
+  Parts parts{{"test", study.plan.test}};
+  for (const Split& fold : study.plan.folds) parts.emplace_back(text("fold", parts.size()), fold.held_out);
+  write_splits(arguments.splits_out, set, parts);
+
+  Jobs jobs(common);
+  std::vector<CodonExperiment> experiments;
+  options.score_training_rows = true;
+  for (const std::string& name : architectures) {
+    options.architecture = name;
+    experiments.push_back({name, study, options});
+    experiments.back().add_jobs(jobs);
+  }
+  Json models;
+  if (!jobs.run()) return models;
+  for (const CodonExperiment& experiment : experiments) models[experiment.name] = experiment.results(jobs);
+  return models;
+}
+
+std::string heading_of(const Json& models) {
+  std::string lines =
+      text("Each fold's model on the test genes (", models.front()["protocol"].get<std::string>(), ")\n");
+  for (const Json& results : models) {
+    for (const Json& line : results["notes"]) lines += line.get<std::string>() + '\n';
+  }
+  return lines;
 }
 
 }  // namespace
@@ -60,67 +73,63 @@ codon::TrainOptions CodonArguments::options(const Common& common) const {
 }
 
 void codon_train(const Common& common, const CodonArguments& arguments) {
-  check_outputs({common.out, arguments.splits_out}, arguments.files.paths());
+  check_outputs({common.out, common.report, arguments.splits_out}, arguments.files.paths());
   const codon::TrainOptions options = arguments.options(common);
   const GeneSet set = read_gene_set(arguments.files, options.recipe == Recipe::kPaper, options.uses_pairs());
   const codon::LabelledGenes& data = set.labelled;
-  Supervisor supervisor(common, job_description(data, options));
+  Supervisor supervisor(common.out, common.resume, fingerprint(data) + ' ' + fingerprint(data, options));
   note("training ", options.architecture, " on ", data.genes.size(), " genes of ", data.species.size(), " species");
   const Stopwatch clock;
   const codon::Dataset dataset(data, options.recipe);
   const Split split = codon::validation_split(dataset, options);
   const codon::Model model = codon::train(dataset, split, options, &supervisor);
-  const double seconds = clock.seconds();
   write_model_file(to_file(model), common.out);
-  write_splits(arguments.splits_out, set, {{"validation", split.held_out}});
   supervisor.remove_checkpoint();
+  write_splits(arguments.splits_out, set, {{"validation", split.held_out}});
+  training_report(options.architecture, model.record).write(common.report);
   for (const std::string& line : model.record.notes) print_line(line);
   if (!split.held_out.empty()) {
-    const Confusion confusion =
-        codon::confusion_of(model.predict(data.genes.picked(split.held_out)), pick(data.labels, split.held_out));
-    note("accuracy ", fixed(confusion.accuracy(), 4), " on the ", split.held_out.size(),
-         " validation genes, which also tuned the model: 'codon cv' gives an unbiased figure");
+    note("accuracy ", fixed(codon::score_fold(model, data, split, {}).validation_accuracy, 4), " on the ",
+         split.held_out.size(), " validation genes, which also tuned the model: 'codon cv' gives an unbiased figure");
   }
-  note("wrote ", common.out, " after ", duration_text(seconds));
+  note("wrote ", common.out, " after ", duration_text(clock.seconds()));
 }
 
 void codon_cv(const Common& common, const CodonArguments& arguments) {
-  check_outputs({common.out, arguments.splits_out}, arguments.files.paths());
-  const codon::TrainOptions options = arguments.options(common);
-  const GeneSet set = read_gene_set(arguments.files, options.recipe == Recipe::kPaper, options.uses_pairs());
-  const codon::Dataset dataset(set.labelled, options.recipe);
-  const codon::CrossValidationPlan plan(dataset, arguments.folds, arguments.test, options.seed);
-  std::vector<std::pair<std::string, std::span<const Index>>> parts{{"test", plan.test}};
-  for (const Split& fold : plan.folds) parts.emplace_back(text("fold", parts.size()), fold.held_out);
-  write_splits(arguments.splits_out, set, parts);
-
-  const Json result = cross_validation_scores(dataset, plan, options);
-  if (common.json) return write_file(common.out, json_text(result));
-  std::string heading = text(options.architecture, ": each fold's model on the ", plan.test.size(), " test genes\n");
-  for (const Json& line : result["notes"]) heading += line.get<std::string>() + '\n';
-  write_file(common.out, heading + aligned(folds_table(result)));
+  const std::string& name = arguments.training.architecture;
+  const Json models = cross_validate(common, arguments, {name});
+  if (models.is_null()) return;
+  write_file(common.out,
+             common.json ? json_text(models[name]) : heading_of(models) + aligned(folds_table(models[name])));
+  Page page("Cross-validation of " + name);
+  page.paragraph(heading_of(models));
+  page.table(folds_table(models[name]));
+  add_cross_validation(page, name, models[name]);
+  page.figure(pool_plot(models));
+  page.write(common.report);
 }
 
-Json cross_validation_scores(const codon::Dataset& dataset, const codon::CrossValidationPlan& plan,
-                             const codon::TrainOptions& options) {
-  Progress progress(options.architecture, "folds");
-  progress.update(0, 0);
-  std::atomic<Index> done = 0;
-  const auto folds = codon::cross_validate(dataset, plan, options, [&](Index /*fold*/, const codon::Model& /*model*/) {
-    fail_if_stopped();
-    const Index count = ++done;
-    progress.update(count, static_cast<double>(count) / static_cast<double>(plan.folds.size()));
-  });
-  Json result{{"architecture", options.architecture},
-              {"count", dataset.data.genes.size()},
-              {"classes", dataset.data.species},
-              {"notes", folds.front().record.notes}};
-  for (const codon::FoldResult& fold : folds) {
-    result["folds"].push_back(overall_scores(fold.test));
-    result["folds"].back()["validation_accuracy"] = fold.validation.accuracy();
+void codon_compare(const Common& common, const CodonArguments& arguments) {
+  const Json models = cross_validate(common, arguments, arguments.compared);
+  if (models.is_null()) return;
+  const Json statistics = compare_models(models);
+  Page page("Comparison of models");
+  page.paragraph(heading_of(models));
+  page.table(models_table(models));
+  std::string tables = heading_of(models) + aligned(models_table(models));
+  for (const TextTable& table : statistics_tables(statistics)) {
+    tables += '\n' + aligned(table);
+    page.table(table);
   }
-  summarize_folds(result);
-  return result;
+  write_file(common.out, common.json ? json_text({{"models", models}, {"statistics", statistics}})
+                                     : text(tables, '\n', kFoldsCaveat, '\n'));
+  page.paragraph(kFoldsCaveat);
+  page.figure(pool_plot(models));
+  for (const auto& [name, results] : models.items()) {
+    page.heading(name);
+    add_cross_validation(page, name, results);
+  }
+  page.write(common.report);
 }
 
 }  // namespace helixgrad::tools

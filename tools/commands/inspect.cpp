@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include <helixgrad/models/store/model_file.hpp>
+#include <helixgrad/models/store/bundled.hpp>
 #include <helixgrad/tools/commands/inspect.hpp>
 #include <helixgrad/tools/io/results.hpp>
 
@@ -37,7 +37,7 @@ std::string outline(const Json& json, const std::string& indent) {
 
 void inspect(const Common& common) {
   check_outputs({common.out}, {common.model});
-  const ModelFile file = read_model_file(common.model);
+  const ModelFile file = open_model(common.model);
   Json json{{"kind", file.kind}};
   if (file.kind == "codon") {
     const codon::Model model = codon_model_from(file);

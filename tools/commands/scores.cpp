@@ -68,6 +68,7 @@ TextTable folds_table(const Json& result) {
   for (const Json& fold : result["folds"]) add(std::to_string(table.size()), fold);
   add("mean", result["mean"]);
   add("deviation", result["deviation"]);
+  if (result.contains("test")) add("all folds on the test set", result["test"]);
   return table;
 }
 

@@ -8,11 +8,11 @@
 
 namespace helixgrad::tools {
 
-Supervisor::Supervisor(const Common& common, std::string job) : job_(std::move(job)) {
-  if (common.out == "-" || std::filesystem::is_other(common.out)) return;  // a stream has no folder to keep one in
-  path_ = common.out + ".checkpoint";
+Supervisor::Supervisor(const std::string& output, bool resume, std::string job) : job_(std::move(job)) {
+  if (output == "-" || std::filesystem::is_other(output)) return;  // a stream has no folder to keep one in
+  path_ = output + ".checkpoint";
   if (!std::filesystem::exists(path_)) return;
-  if (!common.resume) fail(path_, " holds an unfinished run: add --resume to go on with it, or delete it");
+  if (!resume) fail(path_, " holds an unfinished run: add --resume to go on with it, or delete it");
   ModelFile file = read_model_file(path_);
   if (file.kind != "checkpoint" || file.description != job_) {
     fail(path_, ": cannot resume, as the data or settings have changed: give the same ones, or delete it");

@@ -4,7 +4,6 @@
 #include <string>
 
 #include <helixgrad/models/training/trainer.hpp>
-#include <helixgrad/tools/commands/common.hpp>
 #include <helixgrad/tools/io/console.hpp>
 
 namespace helixgrad::tools {
@@ -14,7 +13,7 @@ namespace helixgrad::tools {
 class Supervisor final : public TrainingObserver {
  public:
   /// `job` identifies the data and settings. A checkpoint of another job is refused.
-  Supervisor(const Common& common, std::string job);
+  Supervisor(const std::string& output, bool resume, std::string job);
 
   void started(Trainer& trainer, Index member, Index members) override;
   void stepped(const Trainer& trainer) override;

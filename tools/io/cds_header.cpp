@@ -1,11 +1,10 @@
 #include <algorithm>
 
 #include <helixgrad/tools/io/cds_header.hpp>
+#include <helixgrad/tools/io/input.hpp>
 
 namespace helixgrad::tools {
 namespace {
-
-constexpr auto kNowhere = std::string_view::npos;
 
 bool is_among(char c, std::string_view set) { return set.find(c) != kNowhere; }
 

@@ -38,6 +38,7 @@ void print_note(const std::string& line) {
 }
 
 void catch_stop_signals() {
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // so that the write fails, and its file is cleaned up
   struct sigaction action {};
   action.sa_handler = [](int number) { received_signal = number; };
   action.sa_flags = SA_RESETHAND;  // a second signal ends the program at once
@@ -54,6 +55,7 @@ std::string duration_text(double seconds) {
   const auto whole = std::lround(seconds);
   if (whole < 60) return text(whole, " s");
   if (whole < 3600) return text(whole / 60, " min ", whole % 60, " s");
+  if (whole >= 3 * 86400) return text(whole / 86400, " days");
   return text(whole / 3600, " h ", whole / 60 % 60, " min");
 }
 
@@ -79,7 +81,8 @@ void Progress::update(Index count, double share) {
   } else {
     line += text(count, ' ', unit_, ", ");
   }
-  line += text(std::lround(static_cast<double>(count - first_count_) / elapsed), ' ', unit_, "/s");
+  const double rate = static_cast<double>(count - first_count_) / elapsed;
+  line += rate >= 3 ? text(std::lround(rate), ' ', unit_, "/s") : text(std::lround(3600 * rate), ' ', unit_, "/h");
   if (share > first_share_) line += ", " + duration_text(elapsed * (1 - share) / (share - first_share_)) + " left";
   std::cerr << (terminal ? kEraseLine + line : line + '\n');
   bar_shown = terminal;

@@ -23,10 +23,9 @@ std::string_view content_of(std::string_view text) {
 
 bool is_fasta(Input& input) {
   const std::string_view text = content_of(input.peek());
-  if (text.starts_with('@') && text.find("\n+") != std::string_view::npos)
-    fail(input.name(), ": this looks like FASTQ, not FASTA");
+  if (text.starts_with('@') && text.find("\n+") != kNowhere) fail(input.name(), ": this looks like FASTQ, not FASTA");
   if (text.starts_with("LOCUS ")) fail(input.name(), ": this looks like a GenBank file, not FASTA");
-  if (text.starts_with("ID   ") && text.find("\nXX") != std::string_view::npos)
+  if (text.starts_with("ID   ") && text.find("\nXX") != kNowhere)
     fail(input.name(), ": this looks like an EMBL file, not FASTA");
   return text.starts_with('>');
 }

@@ -65,7 +65,7 @@ void GeneReader::read(Use use) {
     fail(input.name(), ": no gene passes the filter (is it coding sequence, and is --genetic-code right?)\n",
          aligned(attrition_table()));
   }
-  if (!field_seen_ && !files_.group_by.empty() && files_.group_by != "none") {
+  if (!field_seen_ && !files_.group_is_optional && !files_.group_by.empty() && files_.group_by != "none") {
     fail("--group-by: no header field or column is named ", shown(files_.group_by),
          " (a table's Group column is used by default)");
   }
@@ -179,6 +179,7 @@ GeneSet read_gene_set(const GeneFiles& files, bool needs_counts, bool keep_order
   grouping.join_equal(std::move(keys));
   data.groups = grouping.groups();
   reader.note_attrition();
+  set.attrition = reader.attrition_table();
   return set;
 }
 

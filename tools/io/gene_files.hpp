@@ -15,8 +15,9 @@ namespace helixgrad::tools {
 
 struct GeneFiles {
   std::vector<std::string> inputs;  ///< FILE, or LABEL=FILE
-  std::string label_column;         ///< "Species" if empty
-  std::string group_by;             ///< a header field or column; the gene if empty; "none" for no groups
+  std::string label_column{};       ///< "Species" if empty
+  std::string group_by{};           ///< a header field or column; the gene if empty; "none" for no groups
+  bool group_is_optional = false;   ///< no row need have that field
   int genetic_code = 0;
 
   std::vector<std::string> paths() const;
@@ -86,6 +87,7 @@ class GeneReader {
 struct GeneSet {
   codon::LabelledGenes labelled;  ///< species in alphabetical order; identical genes are in one group
   std::vector<std::string> ids;
+  TextTable attrition;
 };
 
 /// Reads filtered, labelled genes, and notes what the filter dropped.

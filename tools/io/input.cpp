@@ -57,7 +57,7 @@ void Input::refuse_binary() const {
   if (starts("\xFF\xFE") || starts("\xFE\xFF")) fail(name_, ": this looks like UTF-16 text: save it as UTF-8");
   if (starts("PK\x03\x04"))
     fail(name_, ": this looks like a zip archive or an Excel workbook: unpack it, or save it as CSV");
-  if (unread_.find('\0') != std::string_view::npos) {
+  if (unread_.find('\0') != kNowhere) {
     fail(name_, ": this looks like a binary file, or UTF-16, where plain or gzipped text is expected");
   }
 }

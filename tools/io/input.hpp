@@ -15,6 +15,8 @@ namespace helixgrad::tools {
 /// For headers and table rows. A line of sequence may be any length.
 inline constexpr std::size_t kLongestLine = std::size_t{1} << 20U;
 
+inline constexpr auto kNowhere = std::string_view::npos;
+
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 

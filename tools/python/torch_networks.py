@@ -90,9 +90,15 @@ def cbam(w: Weights, x: Tensor, form: str) -> Tensor:
 
 def gru(w: Weights, x: Tensor, units: int, bidirectional: bool = True, reset_after: bool = True) -> Tensor:
     sides = [w / "forward", w / "backward"][: 1 + bidirectional]
-    weights = [[s("input", x.shape[2], 3 * units), s("recurrent", units, 3 * units), s("bias", 3 * units)] for s in sides]
+    weights = [
+        [s("input", x.shape[2], 3 * units), s("recurrent", units, 3 * units), s("bias", 3 * units)] for s in sides
+    ]
     if reset_after:
-        flat = [t for s, (a, b, c) in zip(sides, weights, strict=True) for t in (a.T, b.T, c, s("recurrent_bias", 3 * units))]
+        flat = [
+            t
+            for s, (a, b, c) in zip(sides, weights, strict=True)
+            for t in (a.T, b.T, c, s("recurrent_bias", 3 * units))
+        ]
         start = x.new_zeros(len(sides), x.shape[0], units)
         return torch.gru(x, start, flat, True, 1, 0.0, w.training, bidirectional, True)[0]
 
@@ -167,11 +173,7 @@ def compact(w: Weights, x: Tensor, a: Settings) -> Tensor:
     steps = (cbam(w / "cbam", x, a["cbam_form"]) if a["cbam"] else x)[:, :, 0].transpose(1, 2)
     steps = steps + (w / "position")("table", a["window"], a["transition"])
     steps = F.dropout(gru(w / "gru", steps, a["gru_units"]), 0.1 * a["dropout"], w.training)
-    if a["summary"] == "attention-pooling":
-        summary = attention_pooling(w / "attention", steps, a["attention"])
-    else:
-        steps = steps + self_attention(w / "attention", steps)
-        summary = steps.mean(1)
+    summary = attention_pooling(w / "attention", steps, a["attention"])
     y = F.relu(dense(w / "head0", torch.cat([steps[:, a["window"] // 2], summary], 1), a["head"]))
     return dense(w / "head1", F.dropout(y, 0.1 * a["dropout"], w.training), 2)
 

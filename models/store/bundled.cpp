@@ -1,0 +1,23 @@
+#include <algorithm>
+#include <filesystem>
+
+#include <helixgrad/models/store/bundled.hpp>
+
+namespace helixgrad {
+
+ModelFile bundled_model(const std::string& name) {
+  std::string names;
+  for (const BundledModel& model : bundled_models()) {
+    if (model.name == name) return parse_model_file(model.bytes, name);
+    names += text(names.empty() ? "" : ", ", model.name);
+  }
+  fail("there is no model file '", name, "', and the bundled models are ", names);
+}
+
+ModelFile open_model(const std::string& path_or_name) {
+  std::error_code ignored;
+  const auto status = std::filesystem::status(path_or_name, ignored);
+  return exists(status) && !is_directory(status) ? read_model_file(path_or_name) : bundled_model(path_or_name);
+}
+
+}  // namespace helixgrad

@@ -1,0 +1,132 @@
+// Cross-validation, the reproduction reports, the cluster workflow and the download script, on tiny synthetic data.
+#include <nlohmann/json.hpp>
+
+#include "program.hpp"
+
+namespace helixgrad::test {
+namespace {
+
+using nlohmann::json;
+
+bool lacks(const char* program) { return std::system(text("command -v ", program, " >/dev/null").c_str()) != 0; }
+
+/// A folder "data" laid out like the public data sets.
+struct TinyData : Folder {
+  TinyData() {
+    write("train.tsv", window_table(90, 41, 1));
+    write("test.tsv", window_table(40, 41, 2));
+    write("transfer.tsv", window_table(6, 41, 1) + window_table(10, 41, 3));
+    shell(R"(mkdir -p data/rna/deepm5c data/rna/human-240 data/cds/grasses
+             for part in train test; do grep '1$' $part.tsv > data/rna/deepm5c/${part}_positive_data.fasta; grep '0$' $part.tsv > data/rna/deepm5c/${part}_negative_data.fasta; done
+             grep '1$' transfer.tsv > data/rna/human-240/positive.fa; grep '0$' transfer.tsv > data/rna/human-240/negative.fa)");
+    write("data/cds/grasses/a.cds.fa", cds_fasta("a", 120, 0.5, 1));
+    write("data/cds/grasses/b.cds.fa", cds_fasta("b", 120, 0.5, 2));
+  }
+};
+
+json without_times(json value) {
+  if (value.is_object()) value.erase("seconds");
+  if (value.is_structured()) {
+    for (json& part : value) part = without_times(part);
+  }
+  return value;
+}
+
+}  // namespace
+
+TEST_CASE("rna cv scores each fold, keeps its jobs, and refuses those of other settings") {
+  const Folder f;
+  f.write("train.tsv", window_table(300, 21, 1));
+  f.write("test.tsv", window_table(50, 21, 2));
+  const std::string cv =
+      "rna cv --data train.tsv --test-data test.tsv --folds 3 --members 2 --epochs 6 --arch compact-small";
+  const json whole = f.json(cv);
+  CHECK(whole["folds"].size() == 3);
+  CHECK(whole["folds"][0]["count"] == 100);
+  CHECK(whole["mean"]["auc"] > 0.9);
+  CHECK(whole["test"]["count"] == 50);
+  CHECK(cells_of(f.output(cv + " --list-jobs")).size() == 6);
+  f.output(cv + " --work jobs --job cv.fold2.member1");
+  const Result resumed = f.shell("helixgrad " + cv + " --work jobs --json --threads 3");
+  CHECK_CONTAINS(resumed.err, "1 of 6 jobs are already done");
+  CHECK(json::parse(resumed.out) == whole);
+  CHECK_CONTAINS(f.error(cv + " --work jobs --split random"), "other data or settings");
+  CHECK(f.json("rna cv --data train.tsv --arch forest")["mean"]["auc"] > 0.9);
+}
+
+TEST_CASE("grouped folds do not reward remembering overlapping windows, and random folds do") {
+  const Folder f;
+  Random random(1);
+  std::string table;
+  for (int locus = 0; locus < 150; ++locus) {
+    const std::string bases = random_bases(20, random) + 'C' + random_bases(20, random);
+    for (const char last : {'A', 'C', 'G', 'T'}) table += text(bases.substr(0, 40), last, '\t', locus % 2, '\n');
+  }
+  f.write("noise.tsv", table);
+  CHECK(f.json("rna cv --data noise.tsv --arch forest --split random")["mean"]["auc"] > 0.95);
+  CHECK(f.json("rna cv --data noise.tsv --arch forest")["mean"]["auc"] < 0.65);
+}
+
+TEST_CASE("reproduce codon runs on CDS files and on table parts, and its models are near chance on noise") {
+  const TinyData f;
+  f.output("reproduce codon --data data --out out");
+  const json results = json::parse(f.read("out/results.json"));
+  CHECK(results["models"].size() == 7);
+  CHECK(results["grid"].size() == 45);
+  for (const json& model : results["models"]) CHECK(model["mean"]["accuracy"] < 0.8);
+  CHECK_CONTAINS(f.read("out/report.html"), "LEAKAGE CONTROL");
+  f.shell(
+      "mkdir parts; helixgrad codon count data/cds/grasses/* | cut -d, -f1-3,5- > all; head -n 99 all > parts/1.csv; "
+      "sed 2,99d all > parts/2.csv");
+  f.output("reproduce codon --data parts --out from-parts");
+  CHECK(json::parse(f.read("from-parts/results.json"))["exploration"]["count"] == 240);
+  CHECK(f.json("codon compare --arch logistic,forest --folds 3 all")["statistics"]["dunn"].size() == 2);
+  CHECK(cells_of(f.output("codon explore all --sample 100")).size() == 101);
+}
+
+TEST_CASE("Snakemake's merged results equal those of one process" * doctest::skip(lacks("snakemake"))) {
+  const TinyData f;
+  const std::string snakemake =
+      "XDG_CACHE_HOME=$PWD snakemake -s \"$SOURCE\"/tools/workflow/Snakefile --cores 2 --scheduler greedy --config ";
+  const Result run = f.shell(snakemake + "paper=rna data=data out=cluster budget=quick");
+  INFO(run.err);
+  REQUIRE(run.status == 0);
+  f.output("reproduce rna --data data --out alone");
+  const json results = json::parse(f.read("alone/results.json"));
+  CHECK((without_times(json::parse(f.read("cluster/results.json"))) == without_times(results)));
+  CHECK(results["variants"].size() == 6);
+  CHECK(results["transfer"]["all"]["count"] == 16);
+  CHECK(results["transfer"]["without_overlap"]["count"] == 10);
+
+  REQUIRE(
+      f.shell(snakemake + "sequences=data/cds/grasses/a.cds.fa out=scan shards=3 options='--threshold 0.1'").status ==
+      0);
+  CHECK(f.read("scan/sites.bed").size() > 1000);
+  CHECK((f.read("scan/sites.bed") == f.output("rna scan --threshold 0.1 data/cds/grasses/a.cds.fa")));
+}
+
+TEST_CASE("fetch_data.py takes files from a mirror, and refuses wrong checksums" * doctest::skip(lacks("python3"))) {
+  const Folder f;
+  f.shell(R"(mkdir -p repo/Dataset github/lulukoss/im5C-DSCGA/archive; echo ACGU > repo/Dataset/any.txt
+             tar czf github/lulukoss/im5C-DSCGA/archive/79f2772.tar.gz repo
+             echo "$(sha256sum < repo/Dataset/any.txt | cut -c1-64) rna/deepm5c/wanted.fasta" > right; sed 's/^./x/' right > wrong
+             for name in brachypodium_distachyon hordeum_vulgare oryza_sativa triticum_aestivum; do
+               mkdir -p ensembl/fasta/$name/cds; (cd ensembl/fasta/$name/cds; echo $name | gzip > X.cds.all.fa.gz; echo "$(sum < X.cds.all.fa.gz) X.cds.all.fa.gz" > CHECKSUMS)
+             done)");
+  const auto fetch = [&](const std::string& rest) {
+    return f.shell(
+        "python3 \"$SOURCE\"/tools/fetch_data.py --github file://$PWD/github --ensembl file://$PWD/ensembl " + rest +
+        " --sets rna/deepm5c cds/grasses");
+  };
+  CHECK(fetch("data --checksums right").status == 0);
+  CHECK(f.read("data/rna/deepm5c/wanted.fasta") == "ACGU\n");
+  CHECK(f.shell("zcat data/cds/grasses/oryza_sativa.cds.fa.gz").out == "oryza_sativa\n");
+  f.write("ensembl/fasta/brachypodium_distachyon/cds/X.cds.all.fa.gz", "damaged");
+  const Result refused = fetch("other --checksums wrong");
+  CHECK(refused.status == 1);
+  CHECK_CONTAINS(refused.err, "no file at the source has the checksum");
+  CHECK_CONTAINS(refused.err, "does not have its listed checksum");
+  CHECK_FALSE(f.has("other"));
+}
+
+}  // namespace helixgrad::test
