@@ -1,7 +1,7 @@
 # The library, helixgrad::helixgrad, and its float64 twin for gradient checks, helixgrad::float64.
 
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(nlohmann_json 3.11 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
 if(HELIXGRAD_OPENMP)
   find_package(OpenMP REQUIRED COMPONENTS CXX)

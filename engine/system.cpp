@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <thread>
 
 #include <sys/resource.h>
 #include <unistd.h>
 #ifdef __linux__
-#include <sched.h>
 #include <sys/mman.h>
 #endif
 #ifdef __x86_64__
@@ -36,8 +34,9 @@ std::uint64_t float_mode() { return 0; }
 void set_float_mode(std::uint64_t /*mode*/) {}
 #endif
 
-/// CPUs' worth of time that the container may use, or 0 for no limit.
-int quota_cpus() {
+}  // namespace
+
+int cpu_quota() {
   double quota = 0;
   double period = 0;
   if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {  // cgroup v2, else v1
@@ -45,18 +44,6 @@ int quota_cpus() {
     std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
   }
   return quota > 0 && period > 0 ? static_cast<int>(std::ceil(quota / period)) : 0;
-}
-
-}  // namespace
-
-int available_cpus() {
-  int cpus = static_cast<int>(std::thread::hardware_concurrency());
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cpus = CPU_COUNT(&allowed);
-#endif
-  const int quota = quota_cpus();
-  return std::max(1, quota > 0 ? std::min(cpus, quota) : cpus);
 }
 
 double available_memory() {

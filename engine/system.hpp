@@ -7,8 +7,8 @@
 
 namespace helixgrad {
 
-/// The CPUs that this process may use, given its affinity mask and its container's quota.
-int available_cpus();
+/// The CPUs' worth of time that the process's container may use, or 0 for no limit.
+int cpu_quota();
 
 /// The bytes that this process may use, given the machine, its container and its own limit.
 double available_memory();

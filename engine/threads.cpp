@@ -3,6 +3,10 @@
 #include <chrono>
 #include <exception>
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 #include <helixgrad/engine/memory.hpp>
 #include <helixgrad/engine/scoped.hpp>
 #include <helixgrad/engine/system.hpp>
@@ -52,7 +56,8 @@ thread_local Crowding crowding;
 
 int thread_count() {
 #ifdef _OPENMP
-  static const int cpus = available_cpus();
+  // OpenMP's count follows the affinity mask and OMP_NUM_THREADS, but not a container's quota.
+  static const int cpus = cpu_quota() > 0 ? std::min(cpu_quota(), omp_get_max_threads()) : omp_get_max_threads();
   return chosen_threads > 0 ? chosen_threads : cpus;
 #else
   return 1;

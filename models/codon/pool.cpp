@@ -9,7 +9,7 @@ namespace helixgrad::codon {
 void Pool::add(std::span<const Real> probabilities, std::span<const Real> point) {
   constexpr Real kFloor = 1e-6F;  // no single gene may veto a species
   for (Index label = 0; label < std::ssize(evidence_); ++label) {
-    gene_evidence_.push_back(std::log((probabilities[label] + kFloor) / std::max<Real>(profiles_->sizes[label], 1)));
+    gene_evidence_.push_back(std::log((probabilities[label] + kFloor) / (profiles_->priors[label] + kFloor)));
     evidence_[label] += gene_evidence_.back();
   }
   for (std::size_t i = 0; i < point.size(); ++i) {

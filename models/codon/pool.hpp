@@ -7,7 +7,7 @@
 namespace helixgrad::codon {
 
 /// One call from many genes. A gene says little about close relatives, but evidence adds up: each gene gives each
-/// species log(probability / share of the training genes).
+/// species log(probability / prior).
 class Pool {
  public:
   explicit Pool(const Profiles& profiles)

@@ -21,6 +21,10 @@ struct Profiles {
   Tensor whitening;  ///< [64, 64]
   Tensor means;      ///< [species, 64]
   Tensor sizes;      ///< [species]: training genes
+
+  /// [species]: the model's mean probability over genes of all species. For a calibrated model this is each species'
+  /// share of the genes; using the model's own figure keeps any bias from adding up over a pool.
+  Tensor priors{};
 };
 
 }  // namespace helixgrad::codon

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <helixgrad/engine/reduce.hpp>
 #include <helixgrad/models/codon/train.hpp>
 
 namespace helixgrad::codon {
@@ -117,19 +118,23 @@ Model train(const Dataset& dataset, const Split& split, const TrainOptions& opti
     return examples.features(held_out.subspan(begin, end - begin));
   });
   model.calibration = Calibration::fit({&scores, 1}, labels, options.uses_pairs());
-  if (!with_pairs) return model;
+  if (with_pairs) {
+    const Examples paired{[&](auto some) { return pair_features(data.genes, some, examples.features(some)); },
+                          data.labels};
+    model.pairs = learn_network({model.pair_settings(),
+                                 paired,
+                                 {split.training, {}},
+                                 logistic_options(rows, 0.02),
+                                 random.fork("pairs"),
+                                 model.record,
+                                 &second});
+    model.pair_calibration =
+        Calibration::fit(std::array{scores, model.pair_scores(data.genes, dataset.features, held_out)}, labels, true);
+  }
 
-  const Examples paired{[&](auto some) { return pair_features(data.genes, some, examples.features(some)); },
-                        data.labels};
-  model.pairs = learn_network({model.pair_settings(),
-                               paired,
-                               {split.training, {}},
-                               logistic_options(rows, 0.02),
-                               random.fork("pairs"),
-                               model.record,
-                               &second});
-  model.pair_calibration =
-      Calibration::fit(std::array{scores, model.pair_scores(data.genes, dataset.features, held_out)}, labels, true);
+  const std::vector<Index>& typical = split.held_out.empty() ? split.training : split.held_out;
+  model.profiles.priors =
+      reduce(Reduction::kSum, model.predict(data.genes.picked(typical)), 0, 1 / static_cast<Real>(typical.size()));
   return model;
 }
 

@@ -20,10 +20,14 @@ bool translate_plain_bases(std::string_view letters, Base* bases) {
   return others == 0;
 }
 
+std::string shown_letter(unsigned char letter) {
+  return letter >= ' ' && letter <= '~' ? text("'", letter, "'") : text("byte ", int{letter});
+}
+
 std::vector<Base> parse_bases(std::string_view letters) {
   std::vector<Base> bases(letters.size());
   std::ranges::transform(letters, bases.begin(), [](unsigned char letter) {
-    if (kBaseCodes[letter] == kNotABase) fail("'", letter, "' is not a base");
+    if (kBaseCodes[letter] == kNotABase) fail(shown_letter(letter), " is not a base");
     return static_cast<Base>(kBaseCodes[letter]);
   });
   return bases;

@@ -32,6 +32,9 @@ constexpr char letter_of(Base base) { return std::string_view("ACGUN")[base]; }
 /// The fast way for the usual case: writes each letter's base, and returns whether all were A, C, G, T or U.
 bool translate_plain_bases(std::string_view letters, Base* bases);
 
+/// For messages: the character in quotes, or its number if it cannot be printed alone.
+std::string shown_letter(unsigned char letter);
+
 /// Fails on a character that is not a base.
 std::vector<Base> parse_bases(std::string_view letters);
 

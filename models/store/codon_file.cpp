@@ -22,6 +22,7 @@ void for_tensors(Model& model, const Visit& visit) {
   visit("scaler.scale", model.scaler.scale, Shape{kCodons});
   visit("calibration.weights", model.calibration.weights, Shape{1});
   visit("calibration.bias", model.calibration.bias, Shape{species});
+  visit("calibration.priors", model.profiles.priors, Shape{species});
   visit("profiles.whitening", model.profiles.whitening, Shape{kCodons, kCodons});
   visit("profiles.means", model.profiles.means, Shape{species, kCodons});
   visit("profiles.sizes", model.profiles.sizes, Shape{species});

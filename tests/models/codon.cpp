@@ -80,6 +80,18 @@ TEST_CASE("the scaler, centroids and weights depend on training rows only, and n
                    probabilities.slice(7, 8)));
 }
 
+TEST_CASE("a model's bias towards a rare species does not add up over a pool") {
+  codon::LabelledGenes data = random_genes(900, 1);
+  Random random(3);
+  for (Index row = 900; row < 1800; ++row)
+    data.genes.add(random_gene(data.labels.emplace_back(row % 2), random)), data.groups.push_back(row);
+  const codon::LabelledGenes test = random_genes(300, 2);
+  for (const auto& [name, floor] : {std::pair("svm", 0.95), {"rbfn", 0.6}}) {  // rbfn learns little from one gene
+    const codon::Model model = codon::train(data, {.architecture = name, .learner = analysis::learn});
+    CHECK(codon::pool_accuracy(model.profiles, model.predict(test.genes), test.labels, 60, Random(1)) > floor);
+  }
+}
+
 TEST_CASE("calibration finds the temperature of overconfident scores") {
   Random random(1);
   const Tensor logits = Tensor::normal({4000, 2}, 1, random),

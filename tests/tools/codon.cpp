@@ -121,9 +121,11 @@ TEST_CASE("codon tables as people save them give the clean file's result") {
   Table reversed = cells_of(clean, ',');
   for (std::size_t i = 4; i < 68; ++i) reversed[0][i] = replaced(replaced(reversed[0][i], "T", "u"), "A", "a");
   for (auto& row : reversed) std::ranges::reverse(row);
-  for (const std::string& variant : {replaced(clean, ",", "\t"), replaced(clean, ",", ";"),
-                                     "Codons, all\r\n,,\r\n" + replaced(clean, "\n", "\r\n,,,\r\n"),
-                                     text_of(reversed, ", "), replaced(clean, ",3,", ",\"3.0\",")}) {
+  for (const std::string& variant :
+       {replaced(clean, ",", "\t"), replaced(clean, ",", ";"),
+        "Codons, all\r\n,,\r\n" + replaced(clean, "\n", "\r\n,,,\r\n"), text_of(reversed, ", "),
+        replaced(clean, ",3,", ",\"3.0\","), replaced(clean, "Sequence_ID", "Sequence Id"),
+        clean + "Total,,," + replaced(std::string(64, ','), ",", ",900")}) {
     CHECK(predict_genes(variant) == expected);
   }
   f.shell(

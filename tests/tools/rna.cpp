@@ -73,6 +73,13 @@ TEST_CASE("FASTA as people save it gives the clean file's result") {
   CHECK(cells_of(predict(replaced(clean, ">w", ">same "))).size() == 61);
 }
 
+TEST_CASE("OpenMP's thread limits change no result") {
+  const std::string expected = trained().output("rna predict --model m train.tsv");
+  for (const char* setting : {"OMP_THREAD_LIMIT=1", "OMP_DYNAMIC=true", "OMP_MAX_ACTIVE_LEVELS=3"}) {
+    CHECK(trained().shell(text(setting, " helixgrad rna predict --model m train.tsv --threads 5")).out == expected);
+  }
+}
+
 TEST_CASE("longer windows are cropped, and other codes are unknown bases") {
   CHECK(predict(">a\nGG" + kWindow + "TT\n") == predict(">a\n" + kWindow + "\n"));
   CHECK(predict(">a\nRY-" + kWindow.substr(3) + "\n") == predict(">a\nNNN" + kWindow.substr(3) + "\n"));
@@ -95,8 +102,8 @@ TEST_CASE("labelled tables as people save them give the clean file's result") {
        {replaced(clean, "\t", ","), replaced(clean, "\t", ";"), replaced(clean, "\t", "  "),
         replaced(headless, "\t", " "), headless, "My windows, 2026\n\t\t\n" + clean, replaced(clean, "\n", "\n\t\t\n"),
         '"' + replaced(replaced(clean, "\t", "\",\""), "\n", "\"\n\"") + "\"\n", labels("+1", "-1"),
-        labels("Positive", "NEGATIVE"), labels("TRUE", "false"), replaced(clean, "label", "is_m5C"),
-        replaced(clean, "\nw30", "\nid\tsequence\tlabel\nw30")}) {
+        labels("1E+00", "0,0"), labels("Positive", "NEGATIVE"), labels("TRUE", "false"),
+        replaced(clean, "label", "is_m5C"), replaced(clean, "\nw30", "\nid\tsequence\tlabel\nw30")}) {
     CHECK(evaluate(variant) == expected);
   }
   f.shell("grep '1$' test.tsv | cut -f2 > yes; grep '0$' test.tsv | cut -f2,3 > no");
@@ -127,6 +134,10 @@ TEST_CASE("bad input gets a message with the file, the line and the cause") {
   CHECK_CONTAINS(refusal(kWindow + ",1\n\"" + kWindow + ",1\n", evaluate), "line 2: a quote opens here");
   CHECK_CONTAINS(refusal(">" + std::string(1 << 21, 'x')), "limit of 1 MiB");
   CHECK_CONTAINS(trained().error("rna predict --model m absent.fa"), "cannot read absent.fa: No such file");
+  CHECK_CONTAINS(refusal("ACG\t1\n" + kWindow + "\t0\n", evaluate), "line 2: the row above this one is neither");
+  trained().shell("(gzip < test.fa; cat test.fa) > mixed.gz; (gzip < test.fa; gzip < test.fa | head -c 1) > stub.gz");
+  CHECK_CONTAINS(trained().error("rna predict --model m mixed.gz"), "has other data after it");
+  CHECK_CONTAINS(trained().error("rna predict --model m stub.gz"), "truncated");
   for (const int missing : {1, 8, 30}) {
     trained().shell(text("gzip < test.fa | head -c -", missing, " > cut.gz"));
     CHECK_CONTAINS(trained().error("rna predict --model m cut.gz --out result"), "cut.gz: the gzip file is truncated");

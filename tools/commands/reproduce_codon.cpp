@@ -1,6 +1,7 @@
 // The experiments of Shahzad et al.
 #include <algorithm>
 #include <filesystem>
+#include <list>
 
 #include <nlohmann/json.hpp>
 
@@ -43,7 +44,7 @@ void reproduce_codon(const Common& common, const ReproduceArguments& arguments) 
     return options;
   };
 
-  std::vector<std::pair<std::string, CodonExperiment>> experiments;  // by section
+  std::list<std::pair<std::string, CodonExperiment>> experiments;  // by section
   for (const std::string& name : kPaperModels) experiments.push_back({"models", {name, study, paper(name)}});
   experiments.push_back({"beyond", {"default", default_study, best}});
   experiments.push_back(

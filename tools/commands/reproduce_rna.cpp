@@ -91,6 +91,7 @@ Json transfer_results(const RnaExperiment& experiment, const Jobs& jobs, const R
   std::vector<Index> unseen = all_rows(transfer.windows.size());
   std::erase_if(unseen, [&, known = data.training.windows.size()](Index row) { return groups[known + row] < known; });
   return {{"all", binary_scores(score_binary(probabilities, transfer.labels))},
+          {"positives_without_overlap", std::ranges::count(pick(transfer.labels, unseen), 1)},
           {"without_overlap", binary_scores(score_binary(pick(probabilities, unseen), pick(transfer.labels, unseen)))}};
 }
 

@@ -65,6 +65,9 @@ Json explore_genes(const codon::LabelledGenes& data, const std::vector<std::stri
                roots = features_of(genes, codon::Features::kRootFrequencies);
   for (Index row = 0; row < genes.size(); ++row)
     std::ranges::copy(codon::rscu(genes.counts(row), code), usage.row(row).begin());
+  for (Index i = 0; i < usage.size(); ++i) {
+    if (code.amino_acids[i % kCodons] == '*') usage[i] = 0;  // a gene's one stop codon would cut the plot into bands
+  }
   const Tensor shares = zip(Binary::kMultiply, roots, roots),
                frequencies = Scaler::fit(shares, all_rows(genes.size()))(shares, 0, genes.size());
   return {{"count", all.size()},

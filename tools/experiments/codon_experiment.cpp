@@ -9,9 +9,9 @@
 namespace helixgrad::tools {
 namespace {
 
-std::string job_name(const CodonExperiment& e, Index fold) { return text(e.name, ".fold", fold + 1); }
+std::string fold_name(const CodonExperiment& e, Index fold) { return text(e.name, ".fold", fold + 1); }
 
-JobResult run_job(const CodonExperiment& e, Index fold, TrainingObserver* observer) {
+JobResult run_fold(const CodonExperiment& e, Index fold, TrainingObserver* observer) {
   const codon::Dataset& dataset = e.study.dataset;
   const Split& split = e.study.plan.folds[fold];
   const std::vector<Index>& test = e.study.plan.test;
@@ -26,6 +26,11 @@ JobResult run_job(const CodonExperiment& e, Index fold, TrainingObserver* observ
                                                               Random(e.options.seed).fork(fold)));
     }
     details["explanation"] = codon_explanation(model, 10);
+    const Network* network = model.classifier->network();
+    if (network != nullptr)
+      details["size"] = text(network->parameters().trainable_count(), " parameters",
+                             model.pairs != nullptr ? " and codon pairs; " : "; ");
+    if (model.settings.trees > 0) details["size"] = text(model.settings.trees, " trees; ");
     return scored;
   }();
   details["validation_accuracy"] = result.validation_accuracy;
@@ -87,26 +92,26 @@ void CodonExperiment::add_jobs(Jobs& jobs) const {
   const double work =
       rough_work(codon::classifier_settings(options, rows, std::ssize(data.species)), static_cast<double>(rows));
   for (Index fold = 0; fold < folds_run; ++fold) {
-    jobs.add({job_name(*this, fold), study.identity + fingerprint(data, options), work, false,
-              [e = *this, fold](TrainingObserver* observer) { return run_job(e, fold, observer); }});
+    jobs.add({fold_name(*this, fold), study.identity + fingerprint(data, options), work, false,
+              [e = *this, fold](TrainingObserver* observer) { return run_fold(e, fold, observer); }});
   }
 }
 
 Json CodonExperiment::results(const Jobs& jobs) const {
   const codon::LabelledGenes& data = study.dataset.data;
   const std::vector<Index> labels = pick(data.labels, study.plan.test);
-  Json first = Json::parse(jobs[job_name(*this, 0)].details);
+  Json first = Json::parse(jobs[fold_name(*this, 0)].details);
   Json json{{"model", options.architecture},
             {"count", data.genes.size()},
-            {"protocol", text(options.recipe == Recipe::kPaper ? "paper" : "default", " recipe; ", folds_run, " of ",
-                              study.plan.folds.size(), " folds; ", study.plan.folds[0].training.size(),
-                              " training and ", labels.size(), " test genes")},
+            {"protocol", text(options.recipe == Recipe::kPaper ? "paper" : "default", " recipe; ",
+                              first.value("size", ""), folds_run, " of ", study.plan.folds.size(), " folds; ",
+                              study.plan.folds[0].training.size(), " training and ", labels.size(), " test genes")},
             {"notes", first["notes"]}};
   std::vector<Index> all_labels, all_calls;
   std::vector<double> pools(kPoolSizes.size());
   double seconds = 0;
   for (Index fold = 0; fold < folds_run; ++fold) {
-    const JobResult& job = jobs[job_name(*this, fold)];
+    const JobResult& job = jobs[fold_name(*this, fold)];
     const Tensor& probabilities = find_tensor(job.tensors, "test", {std::ssize(labels), std::ssize(data.species)});
     Json details = Json::parse(job.details), scores = overall_scores(codon::confusion_of(probabilities, labels));
     scores["validation_accuracy"] = details["validation_accuracy"];
@@ -125,7 +130,7 @@ Json CodonExperiment::results(const Jobs& jobs) const {
   summarize_folds(json);
   json["pooled"] = full_scores(Confusion(std::ssize(data.species), all_labels, all_calls), data.species);
   if (!leakage_control) json["pool_accuracy"] = {{"genes", kPoolSizes}, {"accuracy", pools}};
-  json["roc"] = one_against_rest(find_tensor(jobs[job_name(*this, 0)].tensors, "test"), labels);
+  json["roc"] = one_against_rest(find_tensor(jobs[fold_name(*this, 0)].tensors, "test"), labels);
   json["history"] = first["history"];
   json["explanation"] = first["explanation"];
   json["seconds"] = seconds;

@@ -28,6 +28,14 @@ bool is_rscu(const codon::Counts& values) {
   return summing_to_two >= 5;
 }
 
+/// A spreadsheet's last row, which is no gene. Its first cell with any text says so.
+bool is_total(const Cells& row) {
+  const std::string first =
+      lower_case(*std::ranges::find_if(row, [](const std::string& cell) { return !cell.empty(); }));
+  return std::ranges::count(std::array{"total", "totals", "total:", "grand total", "sum", "mean", "average"}, first) >
+         0;
+}
+
 /// 1,234 or 1.234 among whole numbers may be a count with a thousands separator.
 bool may_group_thousands(const std::string& cell) {
   return cell.size() >= 5 && cell.size() <= 7 && cell[0] != '0' && cell.find_first_of(".,") == cell.size() - 4;
@@ -37,8 +45,7 @@ bool may_group_thousands(const std::string& cell) {
 
 GeneReader::Columns GeneReader::find_columns(const TableReader& table) const {
   const Cells& header = table.cells();
-  const std::string label = lower_case(files_.label_column.empty() ? "species" : files_.label_column),
-                    field = lower_case(files_.group_by);
+  const std::string label = files_.label_column.empty() ? "species" : files_.label_column, &field = files_.group_by;
   Columns columns{header,
                   {},
                   find_column(header, {label}),
@@ -106,10 +113,14 @@ void GeneReader::read_table(const Source& source, Use use) {
     const Cells& row = table.cells();
     if (!columns_ || ((count == 0 || !continues_last(row)) && names_codons(row))) {
       columns_ = find_columns(table);
-      field_seen_ |= find_column(row, {lower_case(files_.group_by)}).has_value();
+      field_seen_ |= find_column(row, {files_.group_by}).has_value();
       continue;
     }
     if (row[0].starts_with('#') && row.size() < kCodons) continue;
+    if (is_total(row)) {
+      print_line(text(source.input.name(), ", line ", table.line(), ": skipped a row of totals"));
+      continue;
+    }
     const Columns& columns = *columns_;
     read_counts(table, columns);
     const auto cell = [&](std::optional<std::size_t> column) {

@@ -85,8 +85,7 @@ void FastaReader::append(std::string_view letters, Index line, std::vector<Base>
       input_.fail_at(line, "'", letter, "' in ", shown(id()),
                      " is not a base: this looks like protein, where DNA or RNA is expected");
     } else if (letter != ' ' && letter != '\t') {
-      input_.fail_at(line, std::isprint(letter) != 0 ? text("'", letter, "'") : text("byte ", int{letter}), " in ",
-                     shown(id()), " is not a base",
+      input_.fail_at(line, shown_letter(letter), " in ", shown(id()), " is not a base",
                      letter == '>' ? ": was a file without a final line end joined to another?" : "");
     }
   }

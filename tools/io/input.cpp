@@ -1,12 +1,7 @@
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
-#include <filesystem>
 #include <utility>
 
-#include <unistd.h>
-
-#include <helixgrad/tools/io/console.hpp>
 #include <helixgrad/tools/io/input.hpp>
 
 namespace helixgrad::tools {
@@ -38,15 +33,7 @@ std::string shown(std::string_view text) {
   return helixgrad::text('\'', text.substr(0, kLongest), text.size() > kLongest ? "...'" : "'");
 }
 
-Input::Input(const std::string& path)
-    : name_(path == "-" ? "standard input" : path),
-      file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose),
-      buffer_(kBufferSize) {
-  if (file_ == nullptr) fail("cannot read ", name_, ": ", std::strerror(errno));
-  gzbuffer(file_.get(), kBufferSize / 4);
-  std::error_code not_a_file;
-  const auto size = std::filesystem::file_size(path, not_a_file);
-  size_ = not_a_file ? 0 : static_cast<double>(size);
+Input::Input(const std::string& path) : source_(path), buffer_(kBufferSize) {
   refill();
   refuse_binary();
   if (unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
@@ -54,26 +41,17 @@ Input::Input(const std::string& path)
 
 void Input::refuse_binary() const {
   const auto starts = [&](std::string_view magic) { return unread_.starts_with(magic); };
-  if (starts("\xFF\xFE") || starts("\xFE\xFF")) fail(name_, ": this looks like UTF-16 text: save it as UTF-8");
+  if (starts("\xFF\xFE") || starts("\xFE\xFF")) fail(name(), ": this looks like UTF-16 text: save it as UTF-8");
   if (starts("PK\x03\x04"))
-    fail(name_, ": this looks like a zip archive or an Excel workbook: unpack it, or save it as CSV");
+    fail(name(), ": this looks like a zip archive or an Excel workbook: unpack it, or save it as CSV");
   if (unread_.find('\0') != kNowhere) {
-    fail(name_, ": this looks like a binary file, or UTF-16, where plain or gzipped text is expected");
+    fail(name(), ": this looks like a binary file, or UTF-16, where plain or gzipped text is expected");
   }
 }
 
-double Input::share_read() const { return size_ > 0 ? static_cast<double>(gzoffset(file_.get())) / size_ : -1; }
-
 void Input::refill() {
-  for (int count = 1; unread_.empty() && count > 0;) {
-    count = gzread(file_.get(), buffer_.data(), kBufferSize);
-    fail_if_stopped();
-    int status = Z_OK;
-    gzerror(file_.get(), &status);  // a truncated stream shows only here: gzread still returns what it got
-    if (status == Z_ERRNO) fail("cannot read ", name_, ": ", std::strerror(errno));
-    if (status != Z_OK)
-      fail(name_, status == Z_BUF_ERROR ? ": the gzip file is truncated" : ": the gzip file is damaged");
-
+  for (std::size_t count = 1; unread_.empty() && count > 0;) {
+    count = source_.read(buffer_);
     std::size_t size = count;
     if (after_carriage_return_ || std::memchr(buffer_.data(), '\r', size) != nullptr) {
       size = 0;

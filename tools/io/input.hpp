@@ -1,14 +1,12 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <zlib.h>
-
 #include <helixgrad/engine/error.hpp>
 #include <helixgrad/engine/types.hpp>
+#include <helixgrad/tools/io/byte_source.hpp>
 
 namespace helixgrad::tools {
 
@@ -29,13 +27,12 @@ class Input {
  public:
   explicit Input(const std::string& path);
 
-  const std::string& name() const { return name_; }
+  const std::string& name() const { return source_.name(); }
 
   /// The number, from 1, of the line that the next byte is on.
   Index line() const { return line_; }
 
-  /// How much of the file has been read, or -1 for a pipe.
-  double share_read() const;
+  double share_read() const { return source_.share_read(); }
 
   /// Unread text: empty only at the end. At the start it holds the first quarter megabyte, for recognising formats.
   std::string_view peek() {
@@ -54,16 +51,14 @@ class Input {
 
   template <class... Parts>
   [[noreturn]] void fail_at(Index line, const Parts&... parts) const {
-    fail(name_, ", line ", line, ": ", parts...);
+    fail(name(), ", line ", line, ": ", parts...);
   }
 
  private:
   void refill();
   void refuse_binary() const;
 
-  std::string name_;
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
-  double size_ = 0;
+  ByteSource source_;
   std::vector<char> buffer_;
   std::string_view unread_;
   Index line_ = 1;

@@ -15,6 +15,13 @@ Cells cut(std::string_view line, char separator) {
   return cells;
 }
 
+/// "Sequence ID", "sequence_id" and "SequenceId" are one name.
+std::string column_key(std::string_view name) {
+  std::string key = lower_case(name);
+  std::erase_if(key, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; });
+  return key;
+}
+
 bool has_content(const Cells& cells) {
   return std::ranges::any_of(cells, [](const std::string& cell) { return !cell.empty(); });
 }
@@ -98,7 +105,7 @@ std::optional<double> TableReader::number(const std::string& cell) const {
 
 std::optional<std::size_t> find_column(const Cells& header, std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {
-    const auto found = std::ranges::find(header, name, lower_case);
+    const auto found = std::ranges::find(header, column_key(name), column_key);
     if (found != header.end()) return found - header.begin();
   }
   return std::nullopt;

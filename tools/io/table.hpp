@@ -64,7 +64,7 @@ class TableReader {
   bool unread_first_ = true;
 };
 
-/// The first column whose name is one of `names`, which are in lower case and in order of preference.
+/// The first column whose name is one of `names`, in order of preference. Case and word breaks do not count.
 std::optional<std::size_t> find_column(const Cells& header, std::initializer_list<std::string_view> names);
 
 /// Users' text as a cell of CSV or TSV: quoted where needed, and behind an apostrophe if a spreadsheet would run it.

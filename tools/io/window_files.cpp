@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cctype>
+#include <cmath>
 
 #include <helixgrad/tools/io/console.hpp>
 #include <helixgrad/tools/io/fasta.hpp>
@@ -14,11 +14,13 @@ using Use = FunctionRef<void(const WindowRecord&)>;
 constexpr std::size_t kLongestUncropped = 100001;
 constexpr const char* kTryScan = "; to score every site of longer sequences, use 'rna scan'";
 
-std::optional<Index> parse_label(std::string_view cell) {
-  const std::string word = lower_case(cell);
-  const auto among = [&](std::initializer_list<std::string_view> words) { return std::ranges::count(words, word) > 0; };
-  if (among({"1", "+1", "1.0", "1,0", "1.00", "positive", "pos", "true", "yes"})) return 1;
-  if (among({"0", "-1", "\u22121", "0.0", "0,0", "0.00", "-1.0", "-1,0", "negative", "neg", "false", "no"})) return 0;
+std::optional<Index> parse_label(const TableReader& table, const std::string& cell) {
+  const double number = table.number(cell).value_or(NAN);
+  const auto among = [word = lower_case(cell)](std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, word) > 0;
+  };
+  if (number == 1 || among({"positive", "pos", "true", "yes"})) return 1;
+  if (number == 0 || number == -1 || among({"\u22121", "negative", "neg", "false", "no"})) return 0;
   return std::nullopt;
 }
 
@@ -52,11 +54,12 @@ Columns find_columns(const TableReader& table, const Cells& header, bool labels)
       std::ranges::max_element(row, {}, [](const auto& cell) { return resembles_sequence(cell) ? cell.size() : 0; });
   Columns columns{named_sequence_column(header).value_or(longest - row.begin()), named_label_column(header),
                   find_column(header, {"id", "name", "sequence_id", "seq_id"})};
-  if (!columns.id && header.empty() && columns.sequence > 0 && !parse_label(row[0])) columns.id = 0;
+  if (!columns.id && header.empty() && columns.sequence > 0 && !parse_label(table, row[0])) columns.id = 0;
   if (columns.label || !labels) return columns;
   for (std::size_t i = 0; i < row.size(); ++i) {
     // Under a header, a column of 0 and 1 could be anything: it is the label only if it is the sole other column.
-    if (i == columns.id || !parse_label(row[i]) || (!header.empty() && row.size() > (columns.id ? 3 : 2))) continue;
+    if (i == columns.id || !parse_label(table, row[i]) || (!header.empty() && row.size() > (columns.id ? 3 : 2)))
+      continue;
     if (columns.label)
       table.fail("columns ", *columns.label + 1, " and ", i + 1,
                  " could both be the label: add a header that names one 'label'");
@@ -75,8 +78,14 @@ void read_table(Input& input, bool labels, Use use) {
   if (!has_sequence(table.cells())) {
     header = table.cells();
     if (!table.next()) return;
-  } else if (table.title().size() > 1 && table.title().size() == table.cells().size()) {
-    header = table.title();
+  } else {
+    const Cells& above = table.title();
+    const auto is_data = [&](const std::string& cell) {
+      return parse_label(table, cell) || (cell.size() > 1 && cell.find_first_not_of("ACGTUN") == kNowhere);
+    };
+    if (above.size() == table.cells().size() && std::ranges::any_of(above, is_data))
+      table.fail("the row above this one is neither a header nor a window");
+    if (above.size() > 1 && above.size() == table.cells().size()) header = above;
   }
   const Columns columns = find_columns(table, header, labels);
   std::vector<Base> bases;
@@ -93,7 +102,7 @@ void read_table(Input& input, bool labels, Use use) {
       table.fail(error.what(), " in ", shown(letters));
     }
     std::optional<Index> label;
-    if (labels && columns.label && !(label = parse_label(cell(*columns.label)))) {
+    if (labels && columns.label && !(label = parse_label(table, std::string(cell(*columns.label))))) {
       table.fail("the label is ", shown(cell(*columns.label)),
                  ", expected 1/0, +1/-1, positive/negative or true/false");
     }

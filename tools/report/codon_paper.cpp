@@ -20,7 +20,7 @@ void add_accuracy(Page& page, const Json& r, const Json& models) {
   page.table(table);
   page.paragraph(
       "Our minutes add up every fold's training and scoring, each on one thread. The overfitting gap below is training "
-      "less validation accuracy at the epoch that was kept.");
+      "less validation accuracy at the epoch that was kept; the paper gives 0.000 for ae-prbfn, no-gamma and mlp.");
   page.table(models_table(models));
   page.paragraph(
       "The paper's text has a label predictor choose each gene's attention, and our ae-prbfn row does that. The "
@@ -31,7 +31,18 @@ void add_accuracy(Page& page, const Json& r, const Json& models) {
       "codons are features.");
 }
 
-HeatMap grid_map(const Json& grid, const std::string& model) {
+void add_published_scores(Page& page, const Json& published) {
+  TextTable table{{"in the paper", "precision", "recall", "f1", "mcc"}};
+  for (const auto& [row, scores] : published["scores"].items()) {
+    table.push_back({row});
+    for (const Json& score : scores) table.back().push_back(cell(score, 4));
+  }
+  page.table(table);
+  page.paragraph("The paper's AUC is " + published["auc"].get<std::string>() +
+                 ". Ours follow, over all folds' calls on the test set.");
+}
+
+HeatMap centroid_grid(const Json& grid, const std::string& model) {
   HeatMap map{model + ": test accuracy", "Gamma", "Centroids", {}, {}, {}, 3};
   for (const Index centroids : kGridCentroids) map.columns.push_back(text(centroids));
   for (const double gamma : kGridGammas) {
@@ -45,16 +56,6 @@ HeatMap grid_map(const Json& grid, const std::string& model) {
 
 }  // namespace
 
-Json codon_paper_figures() {
-  return {{"ae-prbfn", {{"accuracy", 1.0}, {"minutes", 11.73}}},
-          {"no-attention", {{"accuracy", 0.816}}},
-          {"no-gamma", {{"accuracy", 1.0}}},
-          {"rbfn", {{"accuracy", 0.641}}},
-          {"mlp", {{"accuracy", 0.9999}}},
-          {"svm", {{"accuracy", 0.997}, {"minutes", 945.0}}},
-          {"forest", {{"accuracy", 0.995}, {"minutes", 5.37}}}};
-}
-
 Page codon_paper_report(const Json& r) {
   Page page("AE-PRBFN reproduced (" + r["budget"].get<std::string>() + " budget)");
   page.paragraph(
@@ -64,9 +65,8 @@ Page codon_paper_report(const Json& r) {
       "available\" marks a figure that we lack.");
   page.heading("Sequences, by the first check that they fail");
   page.table(r["attrition"]);
-  page.paragraph(
-      "The paper kept 253,076 sequences: 131,656 wheat, 31,970 rice, 37,932 barley and 51,518 Brachypodium. Scores on "
-      "other genes than those are not directly comparable with its own.");
+  page.table(r["paper"]["attrition"]);
+  page.paragraph("Scores on other genes than the paper's are not directly comparable with its own.");
 
   page.heading("Accuracy and training time");
   Json models = r["models"];
@@ -86,18 +86,23 @@ Page codon_paper_report(const Json& r) {
   add_projections(page, r["exploration"]);
 
   page.heading("Centroids by first gamma");
-  page.paragraph(r["grid"].front()["protocol"].get<std::string>() + ". The paper's values are not available.");
-  for (const std::string& model : kGridModels) page.figure(grid_map(r["grid"], model));
+  page.paragraph("The first cell ran: " + r["grid"].front()["protocol"].get<std::string>() +
+                 ". The others differ only in size. The paper's values are not available.");
+  for (const std::string& model : kGridModels) page.figure(centroid_grid(r["grid"], model));
 
   page.heading("Attention, in the first fold's ae-prbfn");
   add_explanation(page, r["models"]["ae-prbfn"]["explanation"]);
+  page.table(r["paper"]["top_codons"]);
 
   page.heading("Significance, among the paper's seven models");
-  page.paragraph(std::string(kFoldsCaveat) + " The paper's values are not available.");
+  page.paragraph(std::string(kFoldsCaveat) +
+                 " The paper gives Dunn's p below 0.05 for ae-prbfn against every model but no-gamma (0.106); its "
+                 "other values are not available.");
   for (const TextTable& table : statistics_tables(r["statistics"])) page.table(table);
 
   for (const auto& [name, results] : r["models"].items()) {
     page.heading("Per species: " + name);
+    add_published_scores(page, r["paper"][name]);
     add_cross_validation(page, name, results);
   }
   return page;

@@ -72,8 +72,9 @@ std::vector<TextTable> statistics_tables(const Json& s) {
 }
 
 void add_projections(Page& page, const Json& e) {
-  page.paragraph(text(e["labels"].size(), " of ", e["count"],
-                      " genes are shown. Frequencies are standardised; RSCU values are not."));
+  page.paragraph(
+      text(e["labels"].size(), " of ", e["count"],
+           " genes are shown. Frequencies are standardised; RSCU values are not, and leave out the stop codons."));
   for (const auto& [key, title] : {std::pair("rscu_pca", "PCA of RSCU"),
                                    {"frequency_pca", "PCA of codon frequencies"},
                                    {"umap", "UMAP of codon frequencies"}}) {

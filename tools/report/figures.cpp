@@ -68,9 +68,10 @@ void add_training_curves(Page& page, const std::string& name, const Json& histor
       Series series{part, {}, numbers(history[text(part, '_', measure)]), Mark::kLine};
       for (std::size_t epoch = 1; epoch <= series.y.size(); ++epoch) series.x.push_back(static_cast<double>(epoch));
       if (series.y.size() <= 30) series.mark = Mark::kLineAndDots;
-      if (!std::isnan(series.y.front())) plot.series.push_back(series);
+      if (std::isnan(series.y.front())) series.name.clear();  // not measured, but it keeps the other's colour the same
+      plot.series.push_back(series);
     }
-    if (!plot.series.empty()) page.figure(plot);
+    if (!(plot.series[0].name + plot.series[1].name).empty()) page.figure(plot);
   }
 }
 

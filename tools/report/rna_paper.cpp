@@ -91,7 +91,9 @@ Page rna_paper_report(const Json& r) {
   if (r["budget"] == "quick")
     page.paragraph(
         "The quick budget trains narrow networks for a few epochs, so its figures are lower than the full protocol's, "
-        "and small differences between its rows are noise.");
+        "and small differences between its rows are noise. "
+        "Networks with a GRU learn positions late, so here the variants' order shows how fast they learn, not how "
+        "well.");
 
   page.heading("Cross-validation");
   page.paragraph(
@@ -142,7 +144,10 @@ Page rna_paper_report(const Json& r) {
   const Json &all = r["transfer"]["all"], &unseen = r["transfer"]["without_overlap"];
   add_rows(table, text("all ", all["count"], " windows"), all, r["independent"]["all_rows"]["protocol"],
            paper["transfer"]);
-  add_rows(table, text("the ", unseen["count"], " that overlap no training window"), unseen, "the same networks", {});
+  add_rows(table,
+           text("the ", unseen["count"], " that overlap no training window (",
+                r["transfer"]["positives_without_overlap"], " positive)"),
+           unseen, "the same networks", {});
   page.table(table);
   return page;
 }
