@@ -113,7 +113,7 @@ def networks() -> None:
     peak = max(ours("peak")["peak/real_time"]["GFLOP"] for _ in range(3))
     print(f"Measured float32 peak: {peak:.0f} GFLOP/s on {args.threads} threads.")
     table("Work", "Batch", "helixgrad, samples/s", "Share of peak", "Peer", "Peer, samples/s", "Ratio", "Range")
-    for name in names(r"^(train|predict)(?!.*batch:1024)"):
+    for name in names(r"^(train|predict)(?!.*(batch:1024|compact-small|dscga-small/batch:1/))"):
         job, network, (batch,) = parse(name)
         peer, peer_rate = peer_for(job, network, batch)
         pairs = [(ours(name)[name], peer_rate()) for _ in range(args.pairs)]

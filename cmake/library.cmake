@@ -43,7 +43,7 @@ function(helixgrad_add_level library level source)
   target_compile_definitions(${target} PRIVATE HELIXGRAD_LEVEL=${level} HELIXGRAD_LEVEL_NAME="${level}"
     Eigen=Eigen_${level} $<TARGET_PROPERTY:${library},INTERFACE_COMPILE_DEFINITIONS>)
   # GCC 12 reports its own AVX-512 header's deliberately undefined vectors as uninitialised.
-  target_compile_options(${target} PRIVATE -O2 -Wno-ignored-attributes ${ARGN}
+  target_compile_options(${target} PRIVATE -O2 -Wno-ignored-attributes -Wno-psabi ${ARGN}
     $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops -funswitch-loops -Wno-uninitialized -Wno-maybe-uninitialized>)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()

@@ -12,7 +12,7 @@ namespace {
 
 // A block of a (rows by depth) and one panel of b share the second-level cache.
 constexpr Index kBlockRows = 180;
-constexpr Index kTileHeights = 30;  // the usual tile heights divide it
+constexpr Index kTileHeights = 12;  // the usual tile heights divide it
 constexpr Index kBlockDepth = 512;
 constexpr Index kNearStride = 256;       // rows this close together are read as fast as packed ones
 constexpr Index kFewRows = 12;           // a product this short reads b only once or twice

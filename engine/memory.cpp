@@ -10,8 +10,7 @@
 namespace helixgrad {
 namespace {
 
-constexpr std::size_t kHugePage = std::size_t{2} << 20U;
-constexpr std::size_t kLargestGrowth = std::size_t{256} << 20U;
+constexpr std::size_t kHugePage = std::size_t{2} << 20U, kLargeBlock = 16 * kHugePage;
 
 // A sanitizer only sees overruns of blocks that it allocated itself.
 #ifdef HELIXGRAD_SANITIZE
@@ -89,9 +88,14 @@ class Pool {
     return best;
   }
 
-  /// Chunks grow with the pool. Their last cache line stays unused, so that ranges of two chunks never merge.
+  /// Chunks grow with the pool, and large blocks share a far larger one: it costs nothing until it is touched, and
+  /// leaves fewer gaps. Their last cache line stays unused, so that ranges of two chunks never merge.
   Position grow(std::size_t bytes) {
-    const std::size_t size = aligned(std::max(bytes + kAlignment, std::min(reserved_ / 2, kLargestGrowth)), kHugePage);
+    std::size_t size = aligned(std::max(bytes + kAlignment, reserved_ / 2), kHugePage);
+    if (bytes >= kLargeBlock) {
+      const double spare = std::max(available_memory() - static_cast<double>(reserved_), 0.0);
+      size = std::max(size, aligned(std::min(32 * bytes, static_cast<std::size_t>(spare / 2)), kHugePage));
+    }
     chunks_.emplace_back(static_cast<std::byte*>(::operator new (size, std::align_val_t{kHugePage})));
     advise_huge_pages(chunks_.back().get(), size);
     reserved_ += size;

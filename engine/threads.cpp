@@ -52,6 +52,13 @@ class Crowding {
 
 thread_local Crowding crowding;
 
+#ifdef _OPENMP
+int processors() {
+  static const int count = omp_get_num_procs();
+  return count;
+}
+#endif
+
 }  // namespace
 
 int thread_count() {
@@ -87,8 +94,9 @@ void parallel_for(Index count, Index cost, FunctionRef<void(Index, Index)> body)
   std::exception_ptr failure;
   auto idle = start;
 
-  // The team keeps its full size even for little work: OpenMP ends and restarts threads when the size changes.
-#pragma omp parallel for schedule(static, 1) num_threads(thread_count())
+  // The team keeps its size even for little work, as OpenMP ends and restarts threads when that changes. Threads
+  // beyond the CPUs would only wait for each other, so the others take their shares.
+#pragma omp parallel for schedule(static, 1) num_threads(std::min(thread_count(), processors()))
   for (int thread = 0; thread < threads; ++thread) {
     const FlushDenormals flush;
     const Scoped alone(chosen_threads, 1);

@@ -14,7 +14,7 @@ constexpr Index kPanel = kTileVectors * kLanes;
 
 /// Narrow tiles are taller, until their row addresses would no longer fit in the integer registers.
 constexpr int tile_rows(int vectors) {
-  return vectors <= 2 && kTileVectors > vectors ? 10 : 6 * kTileVectors / vectors;
+  return vectors <= 2 && kTileVectors > vectors ? 12 : 6 * kTileVectors / vectors;
 }
 
 /// sum + a b. In bf16.cpp, each lane of a and b holds two values.

@@ -22,7 +22,7 @@ Compact::Compact(const Architecture& a, ParameterSource source)
       transition_(parameters_ / "transition.conv",
                   {.channels = block_.channels(), .filters = a.transition, .kernel = {1, 1}, .bias = false}),
       pooling_(parameters_ / "attention", {.features = 2 * a.gru_units, .hidden = a.attention}),
-      rows_at_once_(std::clamp<Index>(500 / a.window, 6, 30)) {
+      rows_at_once_(12 * std::clamp<Index>(128 / a.window, 1, 6)) {
   if (a.blocks != 1 || a.gru_layers != 1) fail("the compact network has one dense block and one GRU layer");
   const Real dropout = a.dropout ? 0.1F : 0;
   const Index width = 2 * a.gru_units;

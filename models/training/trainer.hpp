@@ -70,6 +70,7 @@ class Trainer {
   const History& history() const { return history_; }
   Index rows_done() const;
   Index rows_planned() const { return options_.epochs * std::ssize(split_.training); }
+  Index parameter_count() const { return network_.parameters().trainable_count(); }
   Index epochs_planned() const { return options_.epochs; }
 
   NamedTensors state() const;

@@ -26,6 +26,7 @@ void Supervisor::started(Trainer& trainer, Index member, Index members) {
   member_count_ = members;
   if (const NamedTensors saved = tensors_under(members_, prefix()); !saved.empty()) trainer.restore(saved);
   epochs_reported_ = trainer.history().epochs.size();
+  next_save_ = std::max(next_save_, 2e-6 * static_cast<double>(trainer.parameter_count()));  // large ones save slowly
   progress_.emplace(members > 1 ? text("network ", member + 1, " of ", members) : "training", "rows");
 }
 
