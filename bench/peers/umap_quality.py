@@ -20,9 +20,8 @@ ours = pd.read_csv(run("explore", "--sample", "5000"), sep="\t")
 our_seconds = time.perf_counter() - start
 counts = pd.read_csv(run("count"), index_col="Sequence_ID").loc[ours["id"]].iloc[:, 3:].to_numpy(float)
 x = scale(counts / counts.sum(1, keepdims=True))
-print(
-    f"helixgrad: trustworthiness {trustworthiness(x, ours[['umap1', 'umap2']], n_neighbors=15):.3f}, {our_seconds:.1f} s"
-)
+quality = trustworthiness(x, ours[["umap1", "umap2"]], n_neighbors=15)
+print(f"helixgrad: trustworthiness {quality:.3f}, {our_seconds:.1f} s")
 for attempt in ("first call", "compiled"):
     start = time.perf_counter()
     theirs = umap.UMAP().fit_transform(x)
