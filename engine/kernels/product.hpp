@@ -14,7 +14,8 @@ constexpr Index kPanel = kTileVectors * kLanes;
 
 /// Narrow tiles are taller, until their row addresses would no longer fit in the integer registers.
 constexpr int tile_rows(int vectors) {
-  return vectors <= 2 && kTileVectors > vectors ? 12 : 6 * kTileVectors / vectors;
+  const int fitting = 6 * kTileVectors / vectors;
+  return fitting < 12 ? fitting : 12;
 }
 
 /// sum + a b. In bf16.cpp, each lane of a and b holds two values.

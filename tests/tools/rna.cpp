@@ -203,7 +203,7 @@ TEST_CASE("an interrupted or killed training resumes to the same bytes, and only
   const Folder f;
   f.write("train.tsv", window_table(400, 21, 1));
   const std::string train =
-      "rna train --data train.tsv --arch compact-small --members 2 --epochs 12 --batch 4 --threads 1 --out ";
+      "rna train --data train.tsv --arch compact-small --members 2 --epochs 24 --batch 4 --threads 1 --out ";
   f.output(train + "whole");
   const auto interrupt = [&](const std::string& signal, const std::string& after) {
     return f
