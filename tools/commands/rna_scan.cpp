@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
-#include <deque>
 
+#include <helixgrad/engine/scoped.hpp>
 #include <helixgrad/models/rna/scanner.hpp>
 #include <helixgrad/tools/commands/rna.hpp>
 #include <helixgrad/tools/io/annotation.hpp>
@@ -45,12 +45,13 @@ std::pair<Index, Index> shard_range(const RnaArguments& arguments) {
 
 class Scan {
  public:
-  Scan(const rna::Model& model, const RnaArguments& arguments, const std::string& out)
+  Scan(const rna::Model& model, const RnaArguments& arguments, const Common& common)
       : model_(model),
         a_(arguments.scan),
         threshold_(choose_threshold(model, a_)),
         range_(shard_range(arguments)),
-        output_(out),
+        report_(common.report),
+        output_(common.out),
         scanner_(model, {a_.both_strands, [this](const rna::Site& site) { return wanted(site); }},
                  [this](const rna::Site& site) { receive(site); }) {
     if (!a_.regions.empty()) {
@@ -72,22 +73,21 @@ class Scan {
   }
 
   void read(Input& input, bool alone) {
+    const Scoped<const Input*> reading(sole_input_, alone ? &input : nullptr);
     Index usable = 0;
     for (FastaReader reader(input); reader.next_record();) {
-      share_read_ = [&input, alone] { return alone ? input.share_read() : -1; };
       usable += static_cast<Index>(gtf_ ? read_transcript(reader) : read_record(reader));
       if (records_.size() < kMostWaitingRecords) continue;
       scanner_.flush();
       first_record_ += std::ssize(records_);
       records_.clear();
     }
-    share_read_ = [] { return -1.0; };
     if (usable > 0) return;
     report_skipped();
     fail(input.name(), gtf_ ? ": none of its sequences is a transcript of " + a_.gtf : ": found no sequences");
   }
 
-  void finish(const std::string& report) {
+  void finish() {
     scanner_.flush();
     if (regions_) regions_->report_unmatched();
     sorted_.drain([&](const GenomeSite& site) {
@@ -110,7 +110,7 @@ class Scan {
     }
     if (gtf_) summary += text(" Isoforms count apart; the output has ", lines_, " genome positions.");
     note(summary);
-    plots_.page(summary, threshold_).write(report);
+    plots_.page(summary, threshold_).write(report_);
   }
 
  private:
@@ -166,9 +166,12 @@ class Scan {
 
   void receive(const rna::Site& site) {
     const Record& record = records_[site.record - first_record_];
-    if (++candidates_ % 4096 == 0) fail_if_stopped(), progress_.update(candidates_, share_read_());
+    if (++candidates_ % 4096 == 0) {
+      fail_if_stopped();
+      progress_.update(candidates_, sole_input_ != nullptr ? sole_input_->share_read() : -1);
+    }
     called_ += static_cast<Index>(site.probability > threshold_);
-    plots_.add(record.id, site, site.probability > threshold_);
+    if (!report_.empty()) plots_.add(record.id, site, site.probability > threshold_);
     if (!a_.all && site.probability <= threshold_) return;
     if (!gtf_)
       return write(record.cell, site.position, site.reverse, site.probability,
@@ -212,6 +215,7 @@ class Scan {
   const ScanArguments& a_;
   Real threshold_;
   std::pair<Index, Index> range_;
+  std::string report_;
   OutputFile output_;
   rna::Scanner scanner_;
   std::optional<Regions> regions_;
@@ -225,7 +229,7 @@ class Scan {
   Index first_record_ = 0, bases_before_ = 0, candidates_ = 0, called_ = 0, lines_ = 0;
   Skipped empty_, missing_, other_length_, inconsistent_;
   Progress progress_{"scanning", "sites"};
-  std::function<double()> share_read_;
+  const Input* sole_input_ = nullptr;  // while it is read; its share is then the scan's
   ScanReport plots_;
 };
 
@@ -235,12 +239,12 @@ void rna_scan(const Common& common, const RnaArguments& arguments) {
   check_outputs({common.out, common.report},
                 with(with(with(arguments.files, common.model), arguments.scan.gtf), arguments.scan.regions));
   const rna::Model model = open_rna_model(common, arguments);
-  Scan scan(model, arguments, common.out);
+  Scan scan(model, arguments, common);
   for (const std::string& path : arguments.files) {
     Input input(path);
     scan.read(input, arguments.files.size() == 1);
   }
-  scan.finish(common.report);
+  scan.finish();
 }
 
 }  // namespace helixgrad::tools
