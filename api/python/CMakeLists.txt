@@ -12,8 +12,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(helixgrad_python NB_STATIC NB_DOMAIN helixgrad NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
 helixgrad_configure(helixgrad_python)
 set_target_properties(helixgrad_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
-# The bindings gain nothing from -O3. GCC misreads a moved std::variant in them.
-target_compile_options(helixgrad_python PRIVATE -O2 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+# The time is spent in the library, so these need little optimising. GCC then misreads a moved std::variant.
+target_compile_options(helixgrad_python PRIVATE -O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_link_libraries(helixgrad_python PRIVATE helixgrad_tools)
 if(NOT APPLE) # export the module's entry alone, so that no other module's C++ can mix with this one's
   target_link_options(helixgrad_python PRIVATE LINKER:--gc-sections,--exclude-libs,ALL)

@@ -26,10 +26,6 @@ std::int32_t TextColumn::number_of(std::string_view text) {
 
 nb::object TextColumn::release() { return converter("text_column")(to_list(texts_), released(rows_)); }
 
-void Columns::reserve(std::size_t rows) {
-  for (auto& [name, column] : columns_) std::visit([=](auto& one) { one.reserve(rows); }, column);
-}
-
 nb::dict Columns::release() {
   nb::dict table;
   for (auto& [name, column] : columns_) table[name] = std::visit([](auto& one) { return released(one); }, column);

@@ -18,7 +18,6 @@ class TextColumn {
   std::int32_t number_of(std::string_view text);
   void push_number(std::int32_t number) { rows_.push_back(number); }
 
-  void reserve(std::size_t rows) { rows_.reserve(rows); }
   nb::object release();
 
  private:
@@ -34,9 +33,6 @@ class Columns {
   std::vector<float>& floats(const char* name) { return add<std::vector<float>>(name); }
   std::vector<std::uint8_t>& flags(const char* name) { return add<std::vector<std::uint8_t>>(name); }
   TextColumn& texts(const char* name) { return add<TextColumn>(name); }
-
-  /// Makes room in the columns so far.
-  void reserve(std::size_t rows);
 
   nb::dict release();
 

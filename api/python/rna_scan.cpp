@@ -90,14 +90,6 @@ class SiteColumns {
   std::vector<std::int32_t> kinds_;
 };
 
-/// Growing a column copies it, so room is made first. About one base in four is a candidate, and unused pages are free.
-std::size_t likely_rows(const Letters& letters, bool both_strands) {
-  constexpr std::size_t kMostRows = std::size_t{1} << 24U;
-  std::size_t bases = 0;
-  for (const std::string_view sequence : letters.views()) bases += sequence.size();
-  return std::min(bases * (both_strands ? 2 : 1) / 3, kMostRows);
-}
-
 void scan_letters(rna::SiteScan& scan, const std::string& id, std::string_view letters) {
   constexpr std::size_t kPiece = 65536;
   scan.start_record(id);
@@ -177,7 +169,6 @@ nb::dict scan_rna(const HeldRna& self, const Paths& files, const std::vector<std
     const auto annotation = annotation_from(gtf, call.notes);
     settings.annotation = annotation ? &*annotation : nullptr;
     SiteColumns columns(table, model, settings.annotation);
-    if (!called_only) table.reserve(likely_rows(letters, settings.both_strands));
     rna::SiteScan scan(model, settings, [&](const rna::ScannedSite& site) {
       if (site.called || !called_only) columns.add(site);
     });
