@@ -173,6 +173,8 @@ class Import {
 
   /// Random inputs. Integers are 0 or 1, which serve as tokens and as masks.
   std::vector<graph::Example> examples(const Batching& batching, Index rows) const {
+    Meter limits = limits_;
+    const Scoped metered(context.meter, &limits);
     std::vector<graph::Example> all;
     Random random(1);
     Index total = 0;

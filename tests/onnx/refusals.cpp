@@ -109,6 +109,19 @@ TEST_CASE("import refuses absurd sizes at once") {
   CHECK_CONTAINS(refusal_of(boastful.bytes()), "tensor 'w': it has 8 bytes");
 }
 
+TEST_CASE("the caller's limit on a tensor holds for the trial's inputs too") {
+  const formats::OnnxOptions options{.limits = {.largest_block = 1 << 18}};
+  formats::Notes notes;
+  // ReduceMax makes no large tensor of its own, so only the input can pass the limit.
+  const auto import = [&](Index width) {
+    Sketch network({1, width});
+    network.node("ReduceMax", {"x"}, "y", {onnx::Option("axes", onnx::Integers{1})});
+    return formats::parse_onnx(network.bytes(), ".", notes, options);
+  };
+  CHECK(import(1 << 10).inputs.size() == 1);
+  CHECK_THROWS_WITH(import(1 << 20), doctest::Contains("passes the limit of 262144"));
+}
+
 TEST_CASE("external data is read from the network's folder, and from nowhere else") {
   const Folder folder;
   folder.write("net/w", std::string(16, '\0'));
