@@ -152,8 +152,10 @@ def dscga(w: Weights, x: Tensor, a: Settings) -> Tensor:
         steps = drop(gru(w / f"gru{i}", steps, a["gru_units"], reset_after=a["reset_after"]), 0.5)
     if a["gru_layers"] == 0:
         y = steps.flatten(1)
-    elif a["summary"] == "attention-pooling":
+    elif a["summary"] in ("attention-pooling", "guided-attention"):
         y = attention_pooling(w / "attention", steps, a["attention"])
+    elif a["summary"] == "mean":
+        y = steps.mean(1)
     else:
         y = self_attention(w / "attention", steps).mean(1)
     y = drop(torch.sigmoid(dense(w / "head0", y, a["head"], bias=False)), 0.5)
