@@ -25,7 +25,12 @@ class AttentionPooling {
 
   Variable operator()(const Variable& x) const {
     const auto inside = name_.enter();
-    return reshape(matmul(reshape(weights(x), {x.shape()[0], 1, x.shape()[1]}), x), x.shape().without(1));
+    return weighted_sum(x, weights(x));
+  }
+
+  /// Σ_t weights[b, t] x[b, t, f]: [batch, features].
+  static Variable weighted_sum(const Variable& x, const Variable& weights) {
+    return reshape(matmul(reshape(weights, {x.shape()[0], 1, x.shape()[1]}), x), x.shape().without(1));
   }
 
  private:

@@ -14,13 +14,27 @@ namespace {
 
 constexpr Real kL2 = 1e-4F;
 
+/// How far attention strays: the mean over the rows of Σ_t weights[t] d_t², where d_t is the distance from the middle
+/// of step t to the window's centre, in half windows. `weights` is [batch, steps].
+Variable spread_of(const Variable& weights) {
+  const Index steps = weights.shape()[1];
+  Tensor squares = Tensor::empty({steps, 1});
+  for (Index step = 0; step < steps; ++step) {
+    const Real distance = static_cast<Real>(2 * step + 1 - steps) / static_cast<Real>(steps);
+    squares[step] = distance * distance;
+  }
+  return mean(matmul(weights, Variable(squares)));
+}
+
 /// im5C-DSCGA (Jia, Qin and Lei 2023) and its variants: a convolutional trunk, CBAM, bidirectional GRUs, attention
 /// and a small head.
 class Dscga final : public Network {
  public:
   Dscga(const Architecture& architecture, ParameterSource source);
 
-  Variable logits(const Variable& x, Mode mode) const override { return head_(stages_(x, mode), mode); }
+  Variable logits(const Variable& x, Mode mode) const override { return head_(summary_(stages_(x, mode), mode), mode); }
+  Variable loss(const Variable& x, std::span<const Index> labels, std::span<const Real> class_weights,
+                Mode mode) const override;
   Tensor attention(const Variable& x) const override { return weigh_ ? weigh_(stages_(x, {})).value() : Tensor(); }
   Index rows_at_once() const override { return rows_at_once_; }
 
@@ -33,9 +47,11 @@ class Dscga final : public Network {
   Index add_sequence_layers(const Architecture& a, Image image);
   void add_head(const Architecture& a, Index inputs);
 
-  Sequential stages_;  // up to the steps that attention reads
+  Sequential stages_;   // up to the steps that attention reads
+  Sequential summary_;  // from those steps to one row
   Sequential head_;
   std::function<Variable(const Variable&)> weigh_;
+  bool guided_ = false;
   Index gru_layers_, rows_at_once_;
 };
 
@@ -45,6 +61,17 @@ Dscga::Dscga(const Architecture& a, ParameterSource source)
       rows_at_once_(gru_layers_ > 0 && a.number("gru_units") > 128 ? 60 : 6) {
   const Image image = add_trunk(a);
   add_head(a, add_sequence_layers(a, image));
+}
+
+/// What marks a site lies at the window's centre, but a GRU with attention treats all steps alike. Left alone, it takes
+/// many epochs to find the centre, and until then it knows little but G+C content. Guided attention pays in training
+/// for its spread, and so finds the centre within the first epoch. Validation scores the predictions alone.
+Variable Dscga::loss(const Variable& x, std::span<const Index> labels, std::span<const Real> class_weights,
+                     Mode mode) const {
+  if (!guided_ || !mode.training()) return Network::loss(x, labels, class_weights, mode);
+  const Variable steps = stages_(x, mode), weights = weigh_(steps);
+  const Variable outputs = head_(AttentionPooling::weighted_sum(steps, weights), mode);
+  return cross_entropy(outputs, labels, class_weights) + spread_of(weights);
 }
 
 Dscga::Image Dscga::add_trunk(const Architecture& a) {
@@ -112,16 +139,17 @@ Index Dscga::add_sequence_layers(const Architecture& a, Image image) {
                 Dropout(a.flag("dropout") ? 0.5F : 0));
   }
   const auto attend = [this](const auto& layer) {
-    head_.add(layer);
+    summary_.add(layer);
     weigh_ = [layer](const Variable& steps) { return layer.weights(steps); };
   };
-  const std::string& summary = a.word("summary", {"attention-pooling", "self-attention", "mean"});
-  if (summary == "attention-pooling") {
+  const std::string& summary = a.word("summary", {"attention-pooling", "guided-attention", "self-attention", "mean"});
+  guided_ = summary == "guided-attention";
+  if (summary == "attention-pooling" || guided_) {
     attend(AttentionPooling(parameters_ / "attention", {.features = width, .hidden = a.number("attention")}));
     return width;
   }
   if (summary == "self-attention") attend(SelfAttention(parameters_ / "attention", {.features = width}));
-  head_.add([](const Variable& x) { return mean(x, 1); });
+  summary_.add([](const Variable& x) { return mean(x, 1); });
   return width;
 }
 

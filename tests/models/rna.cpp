@@ -65,6 +65,34 @@ TEST_CASE("training finds a planted motif") {
   CHECK(model.calibration.negative_count() == model.record.validation_rows / 2);
 }
 
+TEST_CASE("guided attention adds its spread to the training loss, and changes nothing else") {
+  const rna::LabelledWindows data = planted_windows(6, 41, 1);
+  const Variable x(encode(data.windows, all_rows(6), {}));
+  const auto loss = [&](const char* summary, bool training) {
+    rna::Architecture architecture = rna::architecture_named("dscga-small");
+    architecture.set({{"summary", summary}});
+    const auto network = rna::build_network(architecture, Random(1));
+    std::ranges::fill(network->parameters().tensors().at("attention.score.weight"), 0);  // all steps weigh the same
+    Random noise(2);
+    return network->loss(x, data.labels, {}, training ? Mode(noise) : Mode()).value().item();
+  };
+  // The squared distances of n even steps have the mean (n² - 1) / 3n², and here n is 20.
+  CHECK(loss("guided-attention", true) - loss("attention-pooling", true) == doctest::Approx(399.0 / 1200));
+  CHECK(loss("guided-attention", false) == loss("attention-pooling", false));
+}
+
+TEST_CASE("guided attention finds the centre of the window") {
+  const rna::LabelledWindows data = planted_windows(600, 21, 1);
+  rna::Architecture architecture = rna::architecture_named("dscga-small");
+  architecture.set({{"summary", "guided-attention"}, {"layers", 1}, {"gru_units", 16}});
+  const rna::Model model = rna::train(data, {.architecture = architecture, .epochs = 4});
+  const Variable x(encode(planted_windows(50, 21, 2).windows, all_rows(50), {}));
+  const Tensor weights = model.members()[0]->attention(x);  // [50, 10]
+  Real central = 0;
+  for (Index row = 0; row < 50; ++row) central += (weights.row(row)[4] + weights.row(row)[5]) / 50;
+  CHECK(central > 0.5);  // even attention would give these two steps 0.2
+}
+
 TEST_CASE("a seed gives the same model bytes with 1, 2 and 3 threads, and a reloaded model predicts the same bytes") {
   const rna::LabelledWindows data = planted_windows(150, 41, 1);
   for (const char* name : {"compact", "dscga-small", "sliding"}) {
