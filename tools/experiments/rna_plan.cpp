@@ -24,9 +24,8 @@ struct Budget {
   std::vector<GridCell> grid{};
 };
 
-/// What marks a site lies at the window's centre, but a GRU with attention treats all steps alike. It must first learn
-/// to find the centre from the ends, and until then it knows little but G+C content. Over the 20 steps that two dense
-/// blocks leave, that takes many epochs. Four blocks leave six steps, and it takes about one.
+/// A GRU with attention must first learn to find the window's centre. Over the 20 steps that two dense blocks leave,
+/// that takes many epochs. Four blocks leave six steps, and it takes about one.
 Budget quick_budget() {
   return {.training = {.epochs = 7, .batch = 64, .learning_rate = 5e-3},
           .compared = {{"blocks", 4},
@@ -45,8 +44,12 @@ Budget quick_budget() {
           .grid = {{4, 2}, {4, 4}, {5, 2}, {5, 4, kSeeds}}};
 }
 
+/// These networks keep the published two blocks, so their attention is guided to the centre.
 Budget night_budget() {
-  return {.training = {.epochs = 6, .batch = 64}, .encoding_seeds = 1, .grid = {{2, 4}, {5, 4}}};
+  return {.training = {.epochs = 6, .batch = 64},
+          .compared = {{"summary", "guided-attention"}},
+          .encoding_seeds = 1,
+          .grid = {{2, 4}, {5, 4}}};
 }
 
 Budget full_budget() {

@@ -17,7 +17,9 @@ std::string scope_of(const std::string& budget) {
            "networks.";
   if (budget == "night")
     return "These are the published full-size networks, trained for a few epochs with one cycle of AdamW in place of "
-           "the paper's constant rate. Only the full budget cross-validates them.";
+           "the paper's constant rate. Their attention pooling is guided to the window's centre in training, which the "
+           "paper does not do. A GRU network without it may not converge in so few epochs. Only the full budget "
+           "cross-validates them.";
   return "These are the published networks, trained by the paper's protocol.";
 }
 
