@@ -65,7 +65,7 @@ Dscga::Dscga(const Architecture& a, ParameterSource source)
 
 /// What marks a site lies at the window's centre, but a GRU with attention treats all steps alike. Left alone, it takes
 /// many epochs to find the centre, and until then it knows little but G+C content. Guided attention pays in training
-/// for its spread, and so finds the centre within the first epoch. Validation scores the predictions alone.
+/// for its spread, and so finds the centre in an epoch or two. Validation scores the predictions alone.
 Variable Dscga::loss(const Variable& x, std::span<const Index> labels, std::span<const Real> class_weights,
                      Mode mode) const {
   if (!guided_ || !mode.training()) return Network::loss(x, labels, class_weights, mode);
